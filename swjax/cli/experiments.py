@@ -14,6 +14,7 @@ from swjax.cli.terminal import interval, print_json, print_table, say
 from swjax.engine.battle import Battle
 from swjax.ensemble.running import DEFAULT_SEEDS
 from swjax.ensemble.storage import check_destination, save_runs
+from swjax.ensemble.table import factors_of
 from swjax.scenario.distributions import is_distribution
 from swjax.scenario.errors import InputError, quoted, unknown
 from swjax.scenario.reading import read_text
@@ -94,11 +95,7 @@ def _factor(path: str, text: str) -> Any:
 
 
 def _print_points(runs: xr.Dataset, names: list[str], as_json: bool) -> None:
-    paths = [
-        str(name)
-        for name, each in runs.coords.items()
-        if each.dims == ("point",) and name != "point"
-    ]
+    paths = factors_of(runs)
     factors, outcomes = (
         {p: runs[p].values.tolist() for p in paths},
         {n: in_runs(runs, n) for n in names},

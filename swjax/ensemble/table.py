@@ -19,8 +19,7 @@ def to_table(runs: xr.Dataset) -> pd.DataFrame:
     """
     runs = with_seed_dimension(runs)
     run_dims = _run_dims(runs)
-    factors = [n for n, each in runs.coords.items() if each.dims == ("point",) and n != "point"]
-    labels = [*run_dims, *factors]
+    labels = [*run_dims, *factors_of(runs)]
     grid = xr.broadcast(*(runs[name].reset_coords(drop=True) for name in labels))
     columns = {name: each.values.ravel() for name, each in zip(labels, grid, strict=True)}
     for variable in _by_seed(runs):
@@ -29,6 +28,11 @@ def to_table(runs: xr.Dataset) -> pd.DataFrame:
             if possible[place] or values[place].any():
                 columns[name] = values[place].ravel()
     return pd.DataFrame(columns, copy=False)
+
+
+def factors_of(runs: xr.Dataset) -> list[str]:
+    """The paths that a sweep varied."""
+    return [str(n) for n, each in runs.coords.items() if each.dims == ("point",) and n != "point"]
 
 
 def with_seed_dimension(runs: xr.Dataset) -> xr.Dataset:

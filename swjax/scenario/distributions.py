@@ -74,10 +74,15 @@ def is_distribution(written: Any) -> bool:
     return isinstance(written, dict) or (isinstance(written, str) and ".." in written)
 
 
+def split_range(written: Any) -> Any:
+    """`a..b` as the list of its ends, and anything else as it is. `1...5` is ambiguous."""
+    is_range = isinstance(written, str) and ".." in written and "..." not in written
+    return written.split("..") if is_range else written
+
+
 def read_distribution(written: Any, domain: Domain, place: Place) -> Distribution:
     """`800..2000` and `[800, 2000]` are uniform. Any form is `{form: [its figures]}`."""
-    if isinstance(written, str) and ".." in written and "..." not in written:
-        written = written.split("..")
+    written = split_range(written)
     if isinstance(written, list | tuple):
         written = {"uniform": written}
     if not isinstance(written, dict) or len(written) != 1:

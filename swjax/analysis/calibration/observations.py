@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from swjax.analysis.quantities import names_for
 from swjax.ensemble.results import DRAW
 from swjax.scenario.census import take_census
+from swjax.scenario.distributions import split_range
 from swjax.scenario.errors import InputError, quoted, unknown
 from swjax.scenario.loading import File
 from swjax.scenario.paths import plain
@@ -146,7 +147,7 @@ def _amount(written: Any) -> tuple[float, float, float]:
         written, sd = written["value"], written["sd"]
     elif isinstance(written, str):
         written, _, sd = written.replace("±", "+-").partition("+-")
-    ends = written.split("..") if isinstance(written, str) and "..." not in written else written
+    ends = split_range(written)
     ends = ends if isinstance(ends, list) and len(ends) in (1, 2) else [written]
     low, high = _number(ends[0]), _number(ends[-1])
     if low > high:
