@@ -1,4 +1,7 @@
-"""The time to a gradient of 20 parameters at a given standard error, by three methods."""
+"""The time to a gradient of 20 parameters at a given standard error, by each method."""
+
+import time
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -8,6 +11,7 @@ import swjax
 from swjax.analysis.parameters import select_parameters
 from swjax.analysis.quantities import Quantities
 from swjax.analysis.sensitivity import score_terms, simulate
+from swjax.ensemble import running
 from swjax.ensemble.batch import Batch
 from swjax.ensemble.progress import show_progress
 from swjax.scenario.source import source_of
@@ -67,6 +71,8 @@ def variances(name):
         "scored": [each.method == "score" for each in parameters],
         "independent": below.var(1, ddof=1) + above.var(1, ddof=1),
         "common": (above - below).var(1, ddof=1),
+        "slope": (above - below).mean(1),
+        "slope_variance": (above - below).var(1, ddof=1) / paired,
         "score": (score_terms(values[:, None], credit)[:, 0] * per_log).var(0, ddof=1),
         "baseline_only": ((values - values.mean())[:, None] * credit[:, 0] * per_log).var(
             0, ddof=1
@@ -74,6 +80,31 @@ def variances(name):
     }
     table = pd.DataFrame(columns, index=[each.path for each in parameters])
     return table, {"plain_s": plain_s, "difference_s": difference_s, "scored_s": scored_s}
+
+
+def nudged_together(name, paths, table):
+    """Seconds for `together=20`, and how far its estimates lie from the others, in their errors."""
+    outcome, _, seeds = BATTLES[name]
+    options = {"together": len(paths), "progress": False}
+    start_s = time.perf_counter()
+    with mock.patch.object(running, "plan_runs", timing(running.plan_runs, compiling := [])):
+        found = swjax.gradient(name, outcome, paths, seeds, **options)
+    spent_s = time.perf_counter() - start_s - sum(compiling)
+    ours = pd.DataFrame(
+        {each.path: each.value * np.array([each.gradient, each.stderr]) for each in found}
+    ).T.loc[paths]
+    gaps = (ours[0] - table.slope[paths]) ** 2 / (ours[1] ** 2 + table.slope_variance[paths])
+    return float(spent_s * ours[1].max() ** 2), float(gaps.mean() ** 0.5)
+
+
+def timing(function, times_s):
+    def timed_function(*arguments):
+        start_s = time.perf_counter()
+        result = function(*arguments)
+        times_s.append(time.perf_counter() - start_s)
+        return result
+
+    return timed_function
 
 
 @pytest.mark.parametrize("name", BATTLES)
@@ -94,11 +125,15 @@ def test_time_to_a_gradient(benchmark, record, name):
         ours_s = rows.score[rows.scored].max() * costs["scored_s"]
         ours_s += 2 * rows.common[~rows.scored].sum() * costs["difference_s"]
         independent_s, common_s = 2 * rows[["independent", "common"]].sum() * costs["plain_s"]
+        together_s, gap = nudged_together(name, paths, table)
         figures = {
             "scored": int(rows.scored.sum()),
             "swjax_s": float(ours_s),
             "independent_s": independent_s,
             "common_s": common_s,
             "times_faster": float(independent_s / ours_s),
+            "together_s": together_s,
+            "together_times_faster": independent_s / together_s,
+            "together_gap_in_errors": gap,
         }
         record(**{f"{label}.{key}": value for key, value in figures.items()})

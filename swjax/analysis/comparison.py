@@ -10,8 +10,9 @@ import numpy as np
 from swjax.analysis import designs, intervals
 from swjax.analysis.gradients import read_several_seeds
 from swjax.analysis.intervals import Estimate
+from swjax.analysis.nudging import Floats
 from swjax.analysis.quantities import Quantities, headline_names
-from swjax.analysis.sensitivity import Floats, simulate
+from swjax.analysis.sensitivity import simulate
 from swjax.engine.battle import Battle
 from swjax.ensemble.batch import Batch
 from swjax.ensemble.progress import show_progress

@@ -1,15 +1,17 @@
 """`gradient`: how an expected outcome changes with each parameter, and how surely."""
 
 import dataclasses
+import functools
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from swjax.analysis.nudging import Floats, block_size
 from swjax.analysis.parameters import DEFAULT_STEP, Method, Parameter, select_parameters
 from swjax.analysis.quantities import Of, Quantities
-from swjax.analysis.sensitivity import Floats, sensitivity
+from swjax.analysis.sensitivity import joint_sensitivity, sensitivity
 from swjax.engine.battle import Battle
 from swjax.ensemble.progress import show_progress
 from swjax.scenario.errors import InputError
@@ -47,20 +49,29 @@ def gradient(
     *,
     step: float = DEFAULT_STEP,
     use_score: bool = True,
+    together: int = 1,
     chunk: int | None = None,
     progress: bool = True,
 ) -> list[Gradient]:
     """Differentiate an outcome by dotted paths or patterns, or by every parameter.
 
     The parameters come ranked by the effect that they surely have: its size less two standard
-    errors. Without `use_score`, all take differences.
+    errors. Without `use_score`, all take differences. So they do with `together` over 1, where
+    that many share each pair of runs; the slopes are then averaged over the others' nudges.
     """
     source, numbers = source_of(as_battle(battle)), read_several_seeds(seeds)
     quantities = Quantities.of([of], list(source.scenario.sides))
+    if together < 1:
+        raise InputError(f"together: must be 1 or more, not {together}")
+    if len(numbers) < (least := 2 * block_size(together)):
+        raise InputError(f"seeds: {together} parameters together need at least {least}")
+    estimate = (
+        functools.partial(joint_sensitivity, together=together) if together > 1 else sensitivity
+    )
     with show_progress(progress) as meter:
         meter.begin("Finding each parameter's route")
-        source, parameters = held_parameters(source, wrt, step, use_score)
-        found = sensitivity(
+        source, parameters = held_parameters(source, wrt, step, use_score and together == 1)
+        found = estimate(
             source,
             parameters,
             numbers,

@@ -7,8 +7,9 @@ import numpy as np
 
 from swjax.analysis import designs
 from swjax.analysis.intervals import CONFIDENCE, Estimate
+from swjax.analysis.nudging import Floats
 from swjax.analysis.quantities import Of, Quantities
-from swjax.analysis.sensitivity import Floats, simulate
+from swjax.analysis.sensitivity import simulate
 from swjax.analysis.sweeps import batch_of
 from swjax.engine.battle import Battle
 from swjax.ensemble.progress import show_progress

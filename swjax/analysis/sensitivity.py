@@ -1,5 +1,7 @@
 """Each run's contribution to the derivative of an expected outcome."""
 
+import functools
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -7,6 +9,7 @@ import numpy as np
 from jax import Array
 from numpy.typing import NDArray
 
+from swjax.analysis.nudging import Floats, nudge_signs, slope_terms
 from swjax.analysis.parameters import Parameter, routes_of
 from swjax.engine.state import State
 from swjax.ensemble.batch import Batch, Positions
@@ -16,7 +19,6 @@ from swjax.ensemble.segment import FEATURES, Report, Task
 from swjax.scenario.numbers import leaves_of
 from swjax.scenario.source import ScenarioSource
 
-Floats = NDArray[np.float64]
 Reader = Callable[[Report], list[Any]]  # gives each outcome, by run
 
 
@@ -26,7 +28,6 @@ class Sensitivity(NamedTuple):
     values: Floats  # [run, outcome]
     terms: Floats  # [run, outcome, parameter]
     scores: Floats  # [run, parameter]; zero for a parameter that takes differences
-    runs_spent: int
 
 
 class Simulated(NamedTuple):
@@ -79,6 +80,7 @@ def simulate(
     measures: tuple[Callable[[State], Array], ...] = (),
     parameters: Sequence[Parameter] = (),
     chunk: int | None = None,
+    most_runs: int = 0,
 ) -> Simulated:
     """Each run's outcomes, and its credit for each of the parameters."""
     runs = len(batch.seeds)
@@ -89,7 +91,9 @@ def simulate(
         parts.append((positions, np.stack(read(reports), axis=1)))
         credit[positions] = np.asarray(reports.credit) @ projection
 
-    how_run = execute(batch, collect, meter, Task(scored=scored, measures=measures), chunk)
+    how_run = execute(
+        batch, collect, meter, Task(scored=scored, measures=measures), chunk, most_runs
+    )
     positions, values = map(np.concatenate, zip(*parts, strict=True))
     return Simulated(values[np.argsort(positions)].astype(float), credit, float(how_run["run_s"]))
 
@@ -105,7 +109,7 @@ def sensitivity(
     chunk: int | None = None,
 ) -> Sensitivity:
     """One pass serves all scored parameters. Each of the others takes two, on the same seeds."""
-    options: dict[str, Any] = {"measures": measures, "chunk": chunk}
+    run = functools.partial(simulate, read=read, meter=meter, measures=measures, chunk=chunk)
     nudged = [
         (each.path, value)
         for each in parameters
@@ -119,18 +123,57 @@ def sensitivity(
     if points:
         meter.begin("Building", len(points) * len(seeds))
         batch = Batch(source, seeds, points, report=meter.advance)
-        by_point = np.split(simulate(batch, read, meter, **options).values, len(points))
+        by_point = np.split(run(batch).values, len(points))
     if is_scored:
-        values, credit, _ = simulate(
-            Batch(source, seeds), read, meter, parameters=parameters, **options
-        )
+        values, credit, _ = run(Batch(source, seeds), parameters=parameters)
+        terms, scores = score_terms(values, credit), credit[:, 0]
     else:
-        values, credit = by_point.pop(), np.zeros((len(seeds), FEATURES, len(parameters)))
+        values = by_point.pop()
+        terms, scores = _no_terms(values, parameters)
 
-    terms = score_terms(values, credit)
     results = dict(zip(nudged, by_point, strict=True)) if nudged else {}
     for at, each in enumerate(parameters):
         if each.method == "differences":
             low, high = (results.get((each.path, end), values) for end in (each.below, each.above))
             terms[:, :, at] = (high - low) / (each.above - each.below)
-    return Sensitivity(values, terms, credit[:, 0], len(seeds) * (len(nudged) + 1))
+    return Sensitivity(values, terms, scores)
+
+
+def joint_sensitivity(
+    source: ScenarioSource,
+    parameters: Sequence[Parameter],
+    seeds: NDArray[np.uint32],
+    read: Reader,
+    meter: Meter,
+    *,
+    together: int,
+    measures: tuple[Callable[[State], Array], ...] = (),
+    chunk: int | None = None,
+) -> Sensitivity:
+    """Two passes for each group of parameters, all of which are nudged in every run."""
+    wanted = [at for at, each in enumerate(parameters) if each.method == "differences"]
+    if not wanted:
+        return sensitivity(source, parameters, seeds, read, meter, measures=measures, chunk=chunk)
+    groups = np.array_split(wanted, math.ceil(len(wanted) / together))
+    signs = [nudge_signs(len(seeds), len(each), np.random.default_rng(0)) for each in groups]
+    columns = {}
+    for number, group in enumerate(groups):
+        for at, up in zip(group, signs[number].T > 0, strict=True):
+            each = parameters[at]
+            column = np.full((len(groups), 2, len(seeds)), each.value)
+            column[number] = np.where([up, ~up], each.above, each.below)
+            columns[each.path] = column.ravel()
+    meter.begin("Building", 2 * len(groups) * len(seeds))
+    batch = Batch(source, seeds, [{}] * 2 * len(groups), columns, report=meter.advance)
+    values = simulate(batch, read, meter, measures=measures, chunk=chunk).values
+    ends = values.reshape(len(groups), 2, len(seeds), -1)
+
+    terms, scores = _no_terms(ends[0, 0], parameters)
+    for group, pattern, (high, low) in zip(groups, signs, ends, strict=True):
+        widths = [parameters[at].above - parameters[at].below for at in group]
+        terms[:, :, group] = slope_terms(pattern, high - low) / widths
+    return Sensitivity(values, terms, scores)
+
+
+def _no_terms(values: Floats, parameters: Sequence[Parameter]) -> tuple[Floats, Floats]:
+    return np.zeros((*values.shape, len(parameters))), np.zeros((len(values), len(parameters)))

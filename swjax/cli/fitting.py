@@ -24,6 +24,9 @@ def gradient(
     step: Annotated[
         float, typer.Option(help="Of differences, as a share of the value.")
     ] = DEFAULT_STEP,
+    together: Annotated[
+        int, typer.Option(metavar="N", help="Nudge N parameters at once: faster, but smoothed.")
+    ] = 1,
     settings: options.Settings = None,
     overrides: options.Overrides = None,
     posterior: options.Posterior = None,
@@ -32,7 +35,9 @@ def gradient(
 ) -> None:
     """Rank parameters by their effect on an outcome."""
     battle = options.load_with(scenario, settings, overrides, posterior)
-    found = gradients.gradient(battle, of, wrt or None, seeds, step=step, chunk=chunk)
+    found = gradients.gradient(
+        battle, of, wrt or None, seeds, step=step, together=together, chunk=chunk
+    )
     if as_json:
         print_json([dataclasses.asdict(each) | {"effect": each.effect} for each in found])
         return
@@ -74,7 +79,7 @@ def calibrate(
         float, typer.Option(help="By how much, in logs, the model may miss an amount.")
     ] = fitting.DEFAULT_MODEL_ERROR,
     seeds: Annotated[
-        int, typer.Option(help="For each gradient of the search.")
+        int, typer.Option(help="For each step of the search.")
     ] = fitting.DEFAULT_SEEDS,
     draws: Annotated[int, typer.Option(help="Runs for the posterior.")] = fitting.DEFAULT_DRAWS,
     out: Annotated[

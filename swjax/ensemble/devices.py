@@ -31,9 +31,8 @@ def plan_runs(task: Task, battle: Battle, runs: int, chunk: int | None) -> Plan:
 
     XLA spreads one small kernel over CPU cores poorly, so there each core gets a lane of its own.
     """
-    (device,) = jnp.zeros(()).devices()
-    on_cpu = device.platform == "cpu"
-    lanes = min(_cores(), runs) if on_cpu else 1
+    device = default_device()
+    lanes = min(_cores(), runs) if device.platform == "cpu" else 1
     size = min(chunk, runs) if chunk else _bucket(best_chunk(battle), math.ceil(runs / lanes))
     while True:
         program = compile_segment(task, battle, size, device)
@@ -48,10 +47,14 @@ def plan_runs(task: Task, battle: Battle, runs: int, chunk: int | None) -> Plan:
         size = max(size >> math.ceil(math.log2(needed / free)), 1)
 
 
+def default_device() -> Any:
+    """Where JAX puts a new array."""
+    return jnp.zeros(()).device
+
+
 def best_chunk(battle: Battle) -> int:
     """The runs to advance together on the default device, given enough of them."""
-    (device,) = jnp.zeros(()).devices()
-    slots = _CPU_SLOTS if device.platform == "cpu" else _ACCELERATOR_SLOTS
+    slots = _CPU_SLOTS if default_device().platform == "cpu" else _ACCELERATOR_SLOTS
     return max(slots // battle.forces.roster.real.size, 1)
 
 

@@ -47,14 +47,18 @@ def execute(
     meter: Meter,
     task: Task | None = None,
     chunk: int | None = None,
+    most_runs: int = 0,
 ) -> dict[str, str | float]:
-    """Run a batch to its end. Returns where it ran, and the seconds that it took."""
+    """Run a batch to its end. Returns where it ran, and the seconds that it took.
+
+    `most_runs` is the size of a larger batch to come, which can then share the program.
+    """
     if chunk is not None and chunk < 1:
         raise InputError(f"chunk: must be 1 or more, not {chunk}")
     start_s = time.perf_counter()
     meter.begin("Compiling")
     task = (task or Task())._replace(varied=batch.varied)
-    plan = plan_runs(task, batch.battle, len(batch.seeds), chunk)
+    plan = plan_runs(task, batch.battle, max(len(batch.seeds), most_runs), chunk)
     compiled_s = time.perf_counter()
     meter.begin(f"Running on {describe(plan.device)}", len(batch.seeds))
     run_lanes(plan, batch, collect, meter.advance)

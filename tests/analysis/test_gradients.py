@@ -8,6 +8,7 @@ import pytest
 
 import swjax
 from swjax.analysis.gradients import held_parameters
+from swjax.analysis.nudging import nudge_signs, slope_terms
 from swjax.analysis.parameters import select_parameters
 from swjax.scenario.source import source_of
 from tests import exact
@@ -73,6 +74,27 @@ def test_the_exact_derivatives_of_the_lanchester_chain(of, column, sign):
     assert_matches(found["sides.red.groups.line.count"], smooth, abs(stepped - smooth))
 
 
+@pytest.mark.slow
+def test_nudging_together_gives_the_derivatives_and_honest_errors():
+    paths, errors = [*DUEL, "model.fire.front_arc_deg"], []
+    for found in swjax.gradient("duel", "wins.a", list(DUEL), 20_000, together=2, **QUIETLY):
+        assert_matches(found, DUEL[found.path], allowance=0.006)  # twice the chords' exact bias
+    for at in range(40):
+        seeds = range(256 * at, 256 * (at + 1))
+        found = swjax.gradient("duel", "wins.a", paths, seeds, together=3, **QUIETLY)
+        errors += [(each.gradient - DUEL.get(each.path, 0)) / each.stderr for each in found]
+    assert abs(np.mean(errors)) < 4 / 120**0.5
+    assert abs(np.std(errors) - 1) < 4 / 240**0.5
+
+
+def test_joint_nudges_recover_linear_slopes_exactly_from_any_number_of_pairs():
+    slopes = np.array([[3.0, -1, 0, 0.5, 2]])
+    for pairs in (16, 21):
+        signs = nudge_signs(pairs, 5, np.random.default_rng(pairs))
+        np.testing.assert_allclose(slope_terms(signs, signs @ slopes.T) - slopes, 0, atol=1e-12)
+    np.testing.assert_array_equal(signs[:16].T @ signs[:16], 16 * np.eye(5))
+
+
 def test_standard_errors_match_the_spread_between_samples():
     found = [
         swjax.gradient("duel", "wins.a", KILL_A, range(256 * at, 256 * (at + 1)), **QUIETLY)[0]
@@ -135,6 +157,7 @@ def test_the_command_ranks_by_effect(command):
         (["--of", "wins.a", "--wrt", "catalogue.ammunition.shot_a.max_range_m"], "no finite value"),
         (["--of", "loses.a"], "did you mean 'losses.a'"),
         (["--of", "wins.a", "--seeds", 1], "at least 2"),
+        (["--of", "wins.a", "--seeds", 40, "--together", 20], "at least 64"),
     ],
 )
 def test_bad_requests(command, arguments, words):

@@ -25,7 +25,7 @@ from swjax.scenario.source import source_of
 Record = Mapping[str, Any] | File
 
 DEFAULT_MODEL_ERROR = 0.15
-DEFAULT_SEEDS = 64
+DEFAULT_SEEDS = 16
 DEFAULT_DRAWS = 4096
 FILES = ("overrides.yaml", "posterior.csv", "calibration.json")
 
@@ -110,7 +110,7 @@ def calibrate(
     """Fit parameters to the record of a battle, or to a list of battles and their records.
 
     `fit` gives each dotted path its bounds, as (low, high), or its prior. Each step of the search
-    takes `seeds` runs for each variant, and the posterior takes `draws` runs.
+    takes two runs for each of `seeds`, and the posterior takes `draws` runs.
     """
     listed: Any
     records: Any
@@ -131,8 +131,8 @@ def calibrate(
         np.random.default_rng(first_seed),
     )
     with show_progress(progress) as meter:
-        problem = Problem(sources, records, fit, model_error, meter, chunk, first_seed)
-        steps = list(search(problem, seeds))
+        problem = Problem(sources, records, fit, model_error, meter, chunk, first_seed, draws)
+        steps = list(search(problem, seeds, random))
         meter.stage = "Sampling the posterior"
         sample = posterior.sample_posterior(problem, steps[-1], draws, random)
         meter.stage = "Checking on fresh seeds"
@@ -153,7 +153,5 @@ def calibrate(
             for step in steps
         ),
         runs=problem.runs_spent,
-        paths_by_battle={
-            case.name: [each.path for each in case.parameters] for case in problem.cases
-        },
+        paths_by_battle={case.name: case.paths for case in problem.cases},
     )

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swjax.analysis.calibration.observations import Observation
+from swjax.analysis.nudging import Floats
 from swjax.analysis.quantities import Quantities
-from swjax.analysis.sensitivity import Floats
 from swjax.ensemble.segment import Report
 
 _OWN_SHARE = 0.25  # of model error's variance that points of one series do not have in common
@@ -92,8 +92,8 @@ class Likelihood:
         slope = curvature @ miss
         loss = (miss @ slope + np.linalg.slogdet(covariance)[1]) / 2
         for at in np.flatnonzero(self.is_winner):
-            trust = 1 - 2 * self._upset_chance
-            chance = self._upset_chance + trust * (values[:, at].sum() + 0.5) / (runs + 1)
+            trust, wins = 1 - 2 * self._upset_chance, np.clip(values[:, at].sum(), 0, runs)
+            chance = self._upset_chance + trust * (wins + 0.5) / (runs + 1)
             loss, slope[at] = loss - np.log(chance), -trust / chance
             curvature[at, at] = slope[at] ** 2
         return Misfit(float(loss), slope, curvature)

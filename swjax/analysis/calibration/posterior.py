@@ -10,7 +10,7 @@ from scipy import linalg
 from swjax.analysis.calibration.likelihood import Likelihood, unscaled
 from swjax.analysis.calibration.problem import Problem
 from swjax.analysis.calibration.search import Step
-from swjax.analysis.sensitivity import Floats
+from swjax.analysis.nudging import Floats
 
 SAMPLE_SIZE = 1000
 CHECK_RUNS = 1024

@@ -14,8 +14,8 @@ from scipy import special
 
 from swjax.analysis.calibration.likelihood import Likelihood
 from swjax.analysis.calibration.observations import read_observations
-from swjax.analysis.parameters import DEFAULT_STEP, Parameter, select_parameters
-from swjax.analysis.sensitivity import Floats, sensitivity, simulate
+from swjax.analysis.nudging import Floats
+from swjax.analysis.sensitivity import simulate
 from swjax.ensemble.batch import Batch
 from swjax.ensemble.progress import Meter
 from swjax.scenario.distributions import Distribution, read_distribution
@@ -23,7 +23,6 @@ from swjax.scenario.errors import InputError
 from swjax.scenario.source import ScenarioSource
 from swjax.scenario.uncertainty import Columns
 
-_NUDGE = 0.5  # deviates. Wide differences are less noisy, and the search can bear their bias
 _GOLDEN = 0x9E3779B9  # its multiples spread evenly over the seeds
 
 
@@ -33,7 +32,7 @@ class Case(NamedTuple):
     name: str
     source: ScenarioSource
     likelihood: Likelihood
-    parameters: list[Parameter]
+    paths: list[str]
     seed_offset: np.uint32  # so that like battles have independent luck, as the real ones had
 
 
@@ -49,12 +48,14 @@ class Problem:
         meter: Meter,
         chunk: int | None = None,
         first_seed: int = 0,
+        most_runs: int = 0,
     ) -> None:
         if not priors:
             raise InputError("name at least one parameter to fit, with its bounds or its prior")
         if not 0 <= model_error <= 10:
             raise InputError(f"model_error: must be from 0 to 10, not {model_error}")
         self.meter, self._chunk, self._next_seed, self.runs_spent = meter, chunk, first_seed, 0
+        self._most_runs = most_runs
         found = {path: _prior(sources, path, written) for path, written in priors.items()}
         self.priors = {path: prior for path, (prior, _) in found.items()}
         self.cases: list[Case] = []
@@ -69,9 +70,8 @@ class Problem:
             source = source.edited({path: prior.quantile(0.5) for path, prior in own.items()})
             is_namesake = sum(each.name == source.name for each in sources) > 1
             name = f"{source.name}_{at + 1}" if is_namesake else source.name
-            parameters = select_parameters(source, list(own), DEFAULT_STEP)
             self.cases.append(
-                Case(name, source, likelihood, parameters, np.uint32(at * _GOLDEN % 2**32))
+                Case(name, source, likelihood, list(own), np.uint32(at * _GOLDEN % 2**32))
             )
 
     def values(self, deviates: Floats) -> Columns:
@@ -92,10 +92,16 @@ class Problem:
             batch = Batch(
                 case.source,
                 seeds + case.seed_offset,
-                columns={each.path: values[each.path] for each in case.parameters},
+                columns={path: values[path] for path in case.paths},
             )
             outcomes.append(
-                simulate(batch, case.likelihood.read, self.meter, chunk=self._chunk).values
+                simulate(
+                    batch,
+                    case.likelihood.read,
+                    self.meter,
+                    chunk=self._chunk,
+                    most_runs=self._most_runs,
+                ).values
             )
             self.runs_spent += len(seeds)
         return outcomes
@@ -107,34 +113,6 @@ class Problem:
             case.likelihood.misfit(each) for case, each in zip(self.cases, outcomes, strict=True)
         )
         return float(deviates @ deviates / 2 + sum(each.loss for each in misfits))
-
-    def expand(self, deviates: Floats, seeds: NDArray[np.uint32]) -> tuple[float, Floats, Floats]:
-        """The loss, its gradient, and the information that the records give (Gauss-Newton)."""
-        loss, gradient = float(deviates @ deviates / 2), deviates.copy()
-        information = np.zeros((len(deviates), len(deviates)))
-        for case in self.cases:
-            parameters, per_deviate = self._placed(case, deviates)
-            source = case.source.edited({each.path: each.value for each in parameters})
-            own_seeds, read = seeds + case.seed_offset, case.likelihood.read
-            found = sensitivity(source, parameters, own_seeds, read, self.meter, chunk=self._chunk)
-            misfit = case.likelihood.misfit(found.values)
-            jacobian = found.terms.mean(0) @ per_deviate
-            loss, gradient = loss + misfit.loss, gradient + misfit.slope @ jacobian
-            information += jacobian.T @ misfit.curvature @ jacobian
-            self.runs_spent += found.runs_spent
-        return loss, gradient, information
-
-    def _placed(self, case: Case, deviates: Floats) -> tuple[list[Parameter], Floats]:
-        """A battle's parameters at some deviates, and their derivatives by the deviates."""
-        parameters, per_deviate = [], np.zeros((len(case.parameters), len(deviates)))
-        for at, each in enumerate(case.parameters):
-            nudge = _NUDGE / 10 if each.method == "score" else _NUDGE
-            around = self.values(np.add.outer([-nudge, 0, nudge], deviates))
-            below, value, above = around[each.path].tolist()
-            method = each.method if below < above else "unused"
-            parameters.append(each._replace(value=value, below=below, above=above, method=method))
-            per_deviate[at, list(self.priors).index(each.path)] = (above - below) / (2 * nudge)
-        return parameters, per_deviate
 
 
 def _prior(
