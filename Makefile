@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: battle install test test-slow test-oldest lint bench bench-gpu
+.PHONY: battle install test test-notebooks notebooks test-slow test-oldest lint bench bench-gpu
 
 battle: $(VENV)/installed
 	$(BIN)/swjax run 73_easting --seeds 4096
@@ -11,7 +11,14 @@ battle: $(VENV)/installed
 install: $(VENV)/installed
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadscope
+
+test-notebooks: $(VENV)/installed-dev
+	$(BIN)/pytest --numprocesses 2 -m notebook
+
+# At full size, keeping their outputs.
+notebooks: $(VENV)/installed-dev
+	$(BIN)/python -m tests.notebooks
 
 test-slow: $(VENV)/installed-dev
 	$(BIN)/pytest -m slow
@@ -27,12 +34,14 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2 ci
 
 bench: $(VENV)/installed-dev
 	$(BIN)/pytest bench/test_engine.py --benchmark-json=bench/results/engine.json
 	$(BIN)/pytest bench/test_sweeps.py bench/test_gradients.py \
 		--benchmark-json=bench/results/gradients_and_sweeps.json
 	$(BIN)/pytest bench/test_calibration.py --benchmark-json=bench/results/calibration.json
+	$(BIN)/pytest bench/test_replay.py --benchmark-json=bench/results/replay.json
 
 bench-gpu: $(VENV)/installed-dev
 	$(BIN)/pip install --quiet --editable '.[cuda]'

@@ -31,7 +31,7 @@ def seeds_for(name):
 
 
 def launch(*arguments, **environment):
-    """Run Python afresh. Returns the JSON that it prints, with its wall time and peak memory."""
+    """Run Python afresh. Returns its wall time and peak memory, with any JSON that it prints."""
     shares_the_gpu = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
     start_s = time.perf_counter()
     with tempfile.TemporaryFile() as printed:
@@ -49,7 +49,8 @@ def launch(*arguments, **environment):
         assert process.returncode == 0, arguments
         printed.seek(0)
         spent = {"wall_s": time.perf_counter() - start_s, "peak_mb": peak_bytes / 1e6}
-        return json.load(printed) | spent
+        text = printed.read()
+        return (json.loads(text) if text.startswith(b"{") else {}) | spent
 
 
 def yardstick(units, launches=3):

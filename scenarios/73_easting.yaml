@@ -1,6 +1,7 @@
 about:
   title: 73 Easting, Eagle Troop, 26 February 1991
   historical_winner: us
+  recorded: {duration_s: 1380, losses.us: 0, lost_vehicles.iraq: 71..83}
   notes: |
     A US cavalry troop comes over a low rise in a sandstorm and meets part of a brigade of the
     Tawakalna Division in its positions. Recorded: 23 minutes; no US losses; by US counts, 25-28

@@ -12,10 +12,11 @@ jax.config.update("jax_numpy_rank_promotion", "raise")
 
 @pytest.fixture(scope="session", autouse=True)
 def private_compilation_cache(tmp_path_factory):
-    """Tests and their subprocesses share a cache, and leave the user's alone."""
+    """Tests, their workers and their subprocesses share a cache, and leave the user's alone."""
     with pytest.MonkeyPatch.context() as patch:
         if "JAX_COMPILATION_CACHE_DIR" not in os.environ:
-            folder = str(tmp_path_factory.mktemp("cache"))
+            base = tmp_path_factory.getbasetemp()
+            folder = str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
             patch.setenv("JAX_COMPILATION_CACHE_DIR", folder)
             jax.config.update("jax_compilation_cache_dir", folder)
         yield

@@ -32,7 +32,8 @@ def describe(node):
         low, high = node.get("minimum", node.get("exclusiveMinimum")), node.get("maximum")
         span = f"{low:g} or more" if high is None else f"{low:g} to {high:.10g}"
         return span + ", whole" * (node["type"] == "integer")
-    return {"string": "text", "boolean": "true or false"}.get(str(node["type"]), "time of day")
+    kinds = {"string": "text", "boolean": "true or false", "['string', 'number']": "12 or 10..15"}
+    return kinds.get(str(node["type"]), "time of day")
 
 
 def section(name, schema):

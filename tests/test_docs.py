@@ -3,13 +3,12 @@
 import re
 from pathlib import Path
 
-import nbclient
 import nbformat
 import pytest
 import yaml
 
 import swjax
-from tests import reference
+from tests import notebooks, reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -41,7 +40,15 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     exec("\n".join(blocks(page, "python")), {})
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
-def test_notebooks_run(path, tmp_path):
-    nbclient.execute(nbformat.read(path, 4), cwd=str(tmp_path))
+@pytest.mark.notebook
+@pytest.mark.parametrize("path", notebooks.ALL, ids=lambda path: path.stem)
+def test_notebooks_run(path, tmp_path, monkeypatch):
+    monkeypatch.setenv("SWJAX_QUICK", "1")
+    notebooks.execute(path, tmp_path)
+
+
+@pytest.mark.parametrize("path", notebooks.ALL, ids=lambda path: path.stem)
+def test_notebooks_are_stored_with_small_outputs(path):
+    cells = [each for each in nbformat.read(path, 4).cells if each.cell_type == "code"]
+    assert [each.execution_count for each in cells] == list(range(1, len(cells) + 1))
+    assert path.stat().st_size < 700_000

@@ -25,6 +25,7 @@ def test_a_wheel_built_from_the_sdist_holds_the_kernels_and_the_scenarios(tmp_pa
     for folder, pattern in (("kernels", "*.py"), ("scenarios", "*.yaml")):
         for path in (ROOT / folder).rglob(pattern):
             assert packed.count(f"swjax/{path.relative_to(ROOT).as_posix()}") == 1
+    assert "swjax/view/page/main.js" in packed
     assert all(name.startswith("swjax") for name in packed)
 
 

@@ -38,6 +38,11 @@ class Comparison:
     differences: dict[str, ByOutcome]  # from the baseline
     interactions: dict[str, ByOutcome]  # what variants do together beyond their separate effects
 
+    def _repr_html_(self) -> str:
+        from swjax.view.tables import comparison_html
+
+        return comparison_html(self)
+
 
 def compare(
     battle: Battle | File,

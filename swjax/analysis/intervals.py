@@ -19,7 +19,7 @@ class Estimate(NamedTuple):
     high: float
 
 
-def rate(count: int, runs: int) -> Estimate:
+def rate(count: float, runs: int) -> Estimate:
     """A share of runs, with Wilson's score interval, which has width even at 0 and at 1."""
     share, z2 = count / runs, float(special.ndtri(_TAIL)) ** 2
     centre = (count + z2 / 2) / (runs + z2)
@@ -56,3 +56,13 @@ def of_contrast(name: str, differences: NDArray[Any]) -> Estimate:
         float(differences.mean()),
     )
     return Estimate(value, min(centre - half, value), max(centre + half, value))
+
+
+def interval(estimate: Estimate, scale: float = 1, unit: str = "", outcome: str = "") -> str:
+    """With enough digits to tell the ends apart. An outcome of wins is shown in per cent."""
+    scale, unit = (100, "%") if outcome.startswith("wins.") else (scale, unit)
+    value, low, high = (scale * each for each in estimate)
+    if not high > low:
+        return f"{value:,.1f}{unit}"
+    digits = min(max(-math.floor(math.log10((high - low) / 2)), 1), 6)
+    return f"{value:,.{digits}f}{unit} ({low:,.{digits}f} to {high:,.{digits}f})"

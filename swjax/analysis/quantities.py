@@ -13,15 +13,14 @@ from swjax.engine.state import State
 from swjax.ensemble.results import DRAW
 from swjax.ensemble.segment import Report
 from swjax.scenario.errors import InputError, unknown
+from swjax.scenario.schema import LOSS_KINDS
 
 Of = str | Callable[[State], Array]  # a name, or the user's own function of the final state
-
-_LOSSES = {"losses": "lost_units", "lost_vehicles": "lost_vehicles", "lost_men": "lost_men"}
 
 
 def names_for(sides: Sequence[str]) -> list[str]:
     """Every outcome of a battle between these sides."""
-    losses = [f"{kind}.{side}" for kind in _LOSSES for side in sides]
+    losses = [f"{kind}.{side}" for kind in LOSS_KINDS for side in sides]
     return [*(f"wins.{side}" for side in (*sides, DRAW)), *losses, "duration_s"]
 
 
@@ -67,7 +66,7 @@ class Quantities(NamedTuple):
         index = NONE if side == DRAW else self.sides.index(side)
         if kind == "wins":
             return 1.0 * (outcome.winner == index)
-        return 1.0 * getattr(outcome.sides, _LOSSES[kind])[:, index].sum((1, 2))
+        return 1.0 * getattr(outcome.sides, LOSS_KINDS[kind])[:, index].sum((1, 2))
 
 
 def in_runs(runs: xr.Dataset, name: str) -> NDArray[np.float64]:
@@ -78,5 +77,5 @@ def in_runs(runs: xr.Dataset, name: str) -> NDArray[np.float64]:
     elif kind == "wins":
         values = runs["winner"] == side
     else:
-        values = runs[_LOSSES[kind]].sel(side=side).sum(["unit_type", "fate"])
+        values = runs[LOSS_KINDS[kind]].sel(side=side).sum(["unit_type", "fate"])
     return np.asarray(values.transpose(..., "seed"), float)

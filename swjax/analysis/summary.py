@@ -49,6 +49,11 @@ class Summary:
         """The share of runs that the clock stopped. If any, the duration is a lower bound."""
         return self.endings["time"].value
 
+    def _repr_html_(self) -> str:
+        from swjax.view.tables import summary_html
+
+        return summary_html(self)
+
 
 def summarise(runs: xr.Dataset) -> Summary:
     """Summarise what `run` returned, or any selection of its seeds."""

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from swjax.cli import experiments, fitting, running, scenarios
+from swjax.cli import experiments, fitting, running, scenarios, viewing
 from swjax.cli.terminal import printable
 from swjax.scenario.errors import InputError
 
@@ -17,6 +17,8 @@ app = typer.Typer(
 )
 for command in (
     running.run,
+    viewing.replay,
+    viewing.report,
     fitting.gradient,
     fitting.calibrate,
     experiments.sweep,

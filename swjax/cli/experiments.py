@@ -8,9 +8,10 @@ import typer
 import xarray as xr
 
 from swjax.analysis import balancing, comparison, indices, intervals, sweeps
+from swjax.analysis.intervals import interval
 from swjax.analysis.quantities import check_name, headline_names, in_runs
 from swjax.cli import options
-from swjax.cli.terminal import interval, print_json, print_table, say
+from swjax.cli.terminal import print_json, print_table, say
 from swjax.engine.battle import Battle
 from swjax.ensemble.running import DEFAULT_SEEDS
 from swjax.ensemble.storage import check_destination, save_runs
@@ -19,6 +20,7 @@ from swjax.scenario.distributions import is_distribution
 from swjax.scenario.errors import InputError, quoted, unknown
 from swjax.scenario.reading import read_text
 from swjax.scenario.source import source_of
+from swjax.view.words import factor_value
 
 Outcomes = Annotated[
     list[str] | None,
@@ -116,7 +118,7 @@ def _print_points(runs: xr.Dataset, names: list[str], as_json: bool) -> None:
     say(f"{count:,} points of {runs.sizes['seed']:,} runs each, with 95% confidence intervals.")
     rows = [
         (
-            *(v if isinstance(v, str) else f"{v:g}" for v in where.values()),
+            *map(factor_value, where.values()),
             *(interval(e, outcome=n) for n, e in found.items()),
         )
         for where, found in points

@@ -11,6 +11,7 @@ from swjax.analysis.calibration import fitting
 from swjax.analysis.parameters import DEFAULT_STEP
 from swjax.cli import options
 from swjax.cli.terminal import print_json, print_table, say
+from swjax.view.tables import calibration_tables
 
 
 def gradient(
@@ -114,33 +115,9 @@ def _print_calibration(found: fitting.Calibration) -> None:
             "No parameter values fit: even with the best, battles all but never look like the",
             "record. Widen the bounds, fit other parameters, or check the scenario and the record.",
         )
-    print_table(
-        ("parameter", "estimate", "90% interval"),
-        [
-            (path, f"{e.value:.4g}", f"{e.low:.4g} to {e.high:.4g}")
-            for path, e in found.estimates.items()
-        ],
-    )
-    if found.undetermined:
-        rows = [
-            (
-                " ".join(f"{weight:+.2f} {path}" for path, weight in each.weights.items()),
-                f"{each.remaining_share:.0%}",
-            )
-            for each in found.undetermined
-        ]
+    estimates, checks = calibration_tables(found)
+    print_table(*estimates)
+    if rows := [(each.formula, f"{each.remaining_share:.0%}") for each in found.undetermined]:
         print_table(("not determined by the record", "of the prior's spread"), rows)
-    checks = [
-        (
-            each.battle,
-            each.outcome,
-            " to ".join(f"{end:,.6g}" for end in sorted(set(each.recorded))),
-            "{:,.2f} ({:,.1f} to {:,.1f})".format(*each.predicted),
-            f"{each.tail_chance:.3f}",
-        )
-        for each in found.checks
-    ]
-    print_table(
-        ("on fresh seeds", "", "recorded", "mean (90% of battles)", "tail chance"), checks, left=2
-    )
+    print_table(*checks, left=2)
     say("", f"Tail chance of the whole record: {found.tail_chance:.3f}.")

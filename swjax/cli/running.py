@@ -6,10 +6,10 @@ import typer
 import xarray as xr
 
 from swjax.analysis import precision
-from swjax.analysis.intervals import Estimate
+from swjax.analysis.intervals import Estimate, interval
 from swjax.analysis.summary import Summary, summarise
 from swjax.cli import options
-from swjax.cli.terminal import interval, print_json, print_table, say
+from swjax.cli.terminal import print_json, print_table, say
 from swjax.ensemble import running
 from swjax.ensemble.storage import check_destination, save_runs
 from swjax.scenario.errors import InputError

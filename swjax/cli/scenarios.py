@@ -1,6 +1,9 @@
 """Commands about scenario files."""
 
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
 
 from swjax.cli import options
 from swjax.cli.terminal import print_json, print_table, say
@@ -9,6 +12,7 @@ from swjax.scenario.library import bundled_scenarios
 from swjax.scenario.reading import read_file
 from swjax.scenario.source import source_of, validated
 from swjax.scenario.validation import json_schema
+from swjax.view.saving import check_file, write_file
 
 
 def scenarios(as_json: options.Json = False) -> None:
@@ -27,10 +31,22 @@ def scenarios(as_json: options.Json = False) -> None:
 
 
 def check(
-    scenario: options.Scenario, settings: options.Settings = None, as_json: options.Json = False
+    scenario: options.Scenario,
+    settings: options.Settings = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Draw the map and the deployment.")
+    ] = None,
+    overwrite: options.Overwrite = False,
+    as_json: options.Json = False,
 ) -> None:
-    """Validate a scenario, and total its men and vehicles."""
-    source = source_of(options.load_with(scenario, settings))
+    """Validate a scenario, total its men and vehicles, and draw its map."""
+    battle = options.load_with(scenario, settings)
+    source = source_of(battle)
+    if out:
+        from swjax.view.maps import map_as_png  # only now, for Matplotlib is slow to import
+
+        check_file(out, (".png",), overwrite=overwrite)
+        write_file(out, map_as_png(battle))
     census = take_census(source.scenario)
     counts = {
         name: {"units": side.units, "vehicles": side.vehicles, "men": side.men}
@@ -46,6 +62,7 @@ def check(
     for name, side in counts.items():
         rows = [(kind, *(f"{each[kind]:,}" for each in side.values())) for kind in side["units"]]
         print_table((name, *side), [*rows, ("total", *(f"{c.total():,}" for c in side.values()))])
+    say("", f"Drew the map in {out}." if out else "Add --out FILE.png to draw its map.")
 
 
 def schema() -> None:

@@ -39,16 +39,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], left:
     Console(width=_WIDTH).print(table)
 
 
-def interval(estimate: Estimate, scale: float = 1, unit: str = "", outcome: str = "") -> str:
-    """With enough digits to tell the ends apart. An outcome of wins is shown in per cent."""
-    scale, unit = (100, "%") if outcome.startswith("wins.") else (scale, unit)
-    value, low, high = (scale * each for each in estimate)
-    if not high > low:
-        return f"{value:,.1f}{unit}"
-    digits = min(max(-math.floor(math.log10((high - low) / 2)), 1), 6)
-    return f"{value:,.{digits}f}{unit} ({low:,.{digits}f} to {high:,.{digits}f})"
-
-
 def _plain(data: Any) -> Any:
     if isinstance(data, Estimate):
         data = data._asdict()

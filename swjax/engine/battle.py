@@ -6,8 +6,8 @@ Lengths with no unit in their name are in the battle's steps, and "fine" ones in
 
 import dataclasses
 import enum
-from collections.abc import Mapping
-from typing import Any, Protocol
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Protocol
 
 import jax
 from jax import Array
@@ -16,11 +16,15 @@ from jaxtyping import Bool, Float32, Int16, Int32
 
 from swjax.engine.equipment import Equipment
 from swjax.engine.parameters import Model
+from swjax.engine.rules import Rules, Stage
 from swjax.kernels.draws import UnitId
 from swjax.kernels.grid import UNLIMITED_REACH
 from swjax.kernels.precision import scaled
 from swjax.kernels.sight import Ground
 from swjax.kernels.tables import Record
+
+if TYPE_CHECKING:
+    from swjax.engine.state import State
 
 Figure = Float32[Array, ""]
 Whole = Int32[Array, ""]
@@ -196,6 +200,10 @@ class Source(Protocol):
 
     def build_with(self, changes: Mapping[str, Any]) -> "Battle": ...
 
+    def build_under(self, rules: Rules) -> "Battle": ...
+
+    def build_from(self, state: "State") -> "Battle": ...
+
     def get(self, path: str) -> Any: ...
 
 
@@ -209,6 +217,8 @@ class Battle:
 
     world: World
     forces: Force
+    start: "State | None" = None  # from which every seed goes on, in place of the deployment
+    rules: Rules = dataclasses.field(default_factory=Rules)
     source: Source | None = None
 
     def set(self, changes: Mapping[str, Any]) -> "Battle":
@@ -218,6 +228,34 @@ class Battle:
     def get(self, path: str) -> Any:
         """The scenario's value at a dotted path, defaults and catalogue included."""
         return self.require_source().get(path)
+
+    def with_stage(
+        self,
+        stage: Stage,
+        *,
+        after: str | None = None,
+        instead_of: str | None = None,
+        memory: Iterable[str] = (),
+    ) -> "Battle":
+        """The battle with your own stage in its tick, run for each side.
+
+        One added `after` a stage takes a `Viewpoint` and returns its side. One `instead_of` a stage
+        takes and returns the same as that stage in `swjax.stages`. `memory` names integer columns
+        for your own use, which start at zero.
+        """
+        rules = self.rules.with_stage(stage, after, instead_of)
+        return self.require_source().build_under(rules.with_memory(memory))
+
+    def with_commander(
+        self, side: str, commander: Stage, *, memory: Iterable[str] = ()
+    ) -> "Battle":
+        """The battle with a JAX function from a side's `Picture` to `Commands`, run every tick."""
+        rules = self.rules.with_commander(side, commander)
+        return self.require_source().build_under(rules.with_memory(memory))
+
+    def starting_from(self, state: "State") -> "Battle":
+        """The rest of the battle: each seed is one future of a state that it has reached."""
+        return self.require_source().build_from(state)
 
     def require_source(self) -> Source:
         """The source, or an error that says why there is none."""
@@ -231,5 +269,12 @@ class Battle:
     def __repr__(self) -> str:
         return f"Battle({self.source or 'arrays only'})"
 
+    def _repr_png_(self) -> bytes | None:
+        from swjax.view.maps import map_as_png
 
-jax.tree_util.register_dataclass(Battle, ["world", "forces"], [], drop_fields=["source"])
+        return map_as_png(self) if self.source else None
+
+
+jax.tree_util.register_dataclass(
+    Battle, ["world", "forces", "start"], ["rules"], drop_fields=["source"]
+)

@@ -47,4 +47,6 @@ def readiness(view: Viewpoint, units: Members) -> Float32[Array, "..."]:
 def will_fight(view: Viewpoint, units: Members) -> Bool[Array, "..."]:
     """Whether units are able, ready and willing to engage."""
     able = units.state.present & ~units.state.disarmed & view.clock.running
+    if units.state.command is not None:
+        able &= ~units.state.command.hold_fire
     return able & (units.state.morale < Morale.BROKEN) & (readiness(view, units) == 1)

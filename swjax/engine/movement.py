@@ -36,9 +36,9 @@ def move(view: Viewpoint) -> Side:
     view = lax.stop_gradient(view)  # no draw here is scored
     own, units = view.own(), view.side.units
     leg_index = orders.current_leg(view)
-    leg = row(view.force.legs, own.roster.group, leg_index)
+    leg = orders.overruled(units, row(view.force.legs, own.roster.group, leg_index))
     formed_on_leg = jnp.where(leg.turns, leg_index, units.formed_on_leg)
-    turn = row(view.force.legs, own.roster.group, formed_on_leg)
+    turn = orders.overruled(units, row(view.force.legs, own.roster.group, formed_on_leg))
     station_x, station_y = orders.station(view.world.terrain, leg, turn, own.roster)
     run_x, run_y = (station_x << FINE_BITS) - units.fine_x, (station_y << FINE_BITS) - units.fine_y
     under_way = leg.moves & ((run_x != 0) | (run_y != 0))

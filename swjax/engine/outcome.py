@@ -1,5 +1,7 @@
 """What a state comes to: the few numbers of a run that results keep."""
 
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 from jax import Array
@@ -14,6 +16,7 @@ from swjax.engine.viewpoint import Viewpoint, for_both_sides
 from swjax.kernels.tables import Record
 
 FATES = [fate for fate in Fate if fate != Fate.NOT_LOST]
+_PLACE_BITS = 15
 
 
 class SideOutcome(Record):
@@ -24,6 +27,7 @@ class SideOutcome(Record):
     lost_men: Int32[Array, "type fate"]
     killed_by: Int32[Array, "type enemy_type"]
     rounds_fired: Int32[Array, " ammunition"]
+    lost_at: Int32[Array, " slot"]  # for `unpack_place`; NONE unless it lies where it was lost
     first_detection_ms: Int32[Array, ""]
     tally: Tally
 
@@ -56,6 +60,11 @@ def outcome(battle: Battle, state: State) -> Outcome:
         )
 
 
+def unpack_place(place: Any) -> tuple[Any, Any]:
+    """x and y in steps."""
+    return place >> _PLACE_BITS, place & (1 << _PLACE_BITS) - 1
+
+
 def _side_outcome(view: Viewpoint) -> SideOutcome:
     """Casualties count as destroyed men, even in a squad that fights on."""
     own, units, equipment = view.own(), view.side.units, view.world.equipment
@@ -77,6 +86,7 @@ def _side_outcome(view: Viewpoint) -> SideOutcome:
         lost_men=(casualties + total(len(Fate), units.fate, units.men))[:, : len(FATES)],
         killed_by=total(types, killer_type, units.killer != NONE),
         rounds_fired=fired,
+        lost_at=jnp.where(real & units.left_behind, units.x << _PLACE_BITS | units.y, NONE),
         first_detection_ms=view.side.first_detection_ms,
         tally=view.side.tally,
     )

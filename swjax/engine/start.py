@@ -8,8 +8,10 @@ from jax.typing import ArrayLike
 from swjax.engine.battle import LONG_AGO_MS, NEVER_MS, NONE, Battle, Force, World
 from swjax.engine.endings import strength
 from swjax.engine.movement import surface_at
+from swjax.engine.rules import Rules
 from swjax.engine.state import (
     STRENGTH_SAMPLES,
+    Command,
     Contacts,
     Ending,
     Purpose,
@@ -45,7 +47,7 @@ def init(battle: Battle, seed: ArrayLike) -> State:
 @jax.jit
 def _init(battle: Battle, seed: Array) -> State:
     with jax.enable_x64(False):
-        return State(
+        opening = State(
             seed=seed,
             tick=jnp.int32(0),
             sides=jax.vmap(_deploy, (None, 0, None))(battle.world, battle.forces, seed),
@@ -54,6 +56,17 @@ def _init(battle: Battle, seed: Array) -> State:
             ending=jnp.int32(Ending.RUNNING),
             winner=jnp.int32(NONE),
         )
+        state = opening if battle.start is None else battle.start.replace(seed=seed)
+        return state.with_sides(state.sides.replace(units=_fitted(state.sides.units, battle.rules)))
+
+
+def _fitted(units: Units, rules: Rules) -> Units:
+    """With the columns that the user's functions need. Commanders give orders anew each tick."""
+    zero, false = jnp.zeros_like(units.men), jnp.zeros_like(units.present)
+    return units.replace(
+        command=Command(false, zero, zero, zero, false, false) if rules.commanders else None,
+        memory={name: units.memory.get(name, zero) for name in rules.memory},
+    )
 
 
 def _deploy(world: World, force: Force, seed: Array) -> Side:
@@ -92,6 +105,8 @@ def _deploy(world: World, force: Force, seed: Array) -> Side:
         missile_load=zero,
         rounds=tuple(jnp.where(roster.real, load.rounds, 0) for load in group.loads),
         loaded_ms=(zero,) * len(group.loads),
+        command=None,
+        memory={},
     )
     slots = jnp.arange(x.size)
     return Side(

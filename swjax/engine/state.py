@@ -67,6 +67,18 @@ class Purpose(enum.IntEnum):
     SPEED = 17
     FUEL = 18
     FINGERPRINT = 19
+    CUSTOM = 20
+
+
+class Command(Record):
+    """What a commander wants of each unit in this tick. All is zero where none is `given`."""
+
+    given: Bool[Array, " slot"]
+    x: BySlot
+    y: BySlot
+    speed_cm_s: BySlot
+    halt_to_fire: Bool[Array, " slot"]
+    hold_fire: Bool[Array, " slot"]
 
 
 class Units(Record):
@@ -100,6 +112,8 @@ class Units(Record):
     missile_load: BySlot
     rounds: tuple[BySlot, ...]  # for each of its group's loads
     loaded_ms: tuple[BySlot, ...]  # when each load's weapon can next fire
+    command: Command | None  # None in a battle with no commander
+    memory: dict[str, BySlot]  # columns for the user's stages and commanders
 
     @property
     def x(self) -> BySlot:
@@ -115,6 +129,16 @@ class Units(Record):
     def running_away(self) -> Bool[Array, " slot"]:
         """Making for the rear: routed, or with nothing left to fight with."""
         return self.present & ((self.morale == Morale.ROUTED) | self.disarmed)
+
+    @property
+    def on_map(self) -> Bool[Array, " slot"]:
+        """Of real units, all but those that have run off its edge."""
+        return self.present | self.left_behind
+
+    @property
+    def left_behind(self) -> Bool[Array, " slot"]:
+        """Of real units, those that stay where they were lost."""
+        return (self.men == 0) | self.immobile | (self.morale == Morale.SURRENDERED)
 
     @property
     def fate(self) -> BySlot:

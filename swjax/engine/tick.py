@@ -1,18 +1,21 @@
 """The tick."""
 
 import jax
-from jax import Array
+from jax import Array, lax
+from jax.typing import ArrayLike
 from jaxtyping import Float32
 
-from swjax.engine.battle import Battle
+from swjax.engine.battle import Battle, milliseconds
 from swjax.engine.binning import rebin
+from swjax.engine.command import take_commands
 from swjax.engine.damage import take_damage
 from swjax.engine.endings import judge
-from swjax.engine.fire import fire
+from swjax.engine.fire import Effects, fire
 from swjax.engine.morale import update_morale
 from swjax.engine.movement import move
 from swjax.engine.optics import seeing_conditions
 from swjax.engine.search import search
+from swjax.engine.staging import Stages
 from swjax.engine.state import State
 from swjax.engine.targeting import choose_targets
 from swjax.engine.viewpoint import for_both_sides, swap_sides
@@ -24,31 +27,47 @@ RULES_VERSION = 2
 
 def step(battle: Battle, state: State) -> State:
     """Advance both sides by one tick. Pure: it works under jit, vmap and scan."""
-    advanced: State = scored_step(battle, state)[0]
+    advanced: State = tick(battle, state)[0]
     return advanced
 
 
-@jax.jit
 def scored_step(battle: Battle, state: State) -> tuple[State, Float32[Array, ""]]:
     """`step`, and the log-probability of the tick's draws for damage and morale.
 
     The gradient of that with respect to the battle's numbers is the tick's score.
     """
+    state, log_chance, _ = tick(battle, state)
+    return state, log_chance
+
+
+@jax.jit
+def tick(battle: Battle, state: State) -> tuple[State, Float32[Array, ""], Effects]:
+    """The next state, the log-probability of the scored draws, and what each side suffered."""
     with jax.enable_x64(False):
-        before, state = state, state.with_sides(for_both_sides(rebin, battle, state))
+        stages = Stages(battle, take_commands(battle, state))
+        stages.run(rebin)
 
-        seeing = for_both_sides(seeing_conditions, battle, state)
-        sides, just_found = for_both_sides(search, battle, state, seeing)
-        state = state.with_sides(sides)
-        state = state.with_sides(for_both_sides(choose_targets, battle, state, seeing, just_found))
+        seeing = for_both_sides(seeing_conditions, battle, stages.state)
+        (just_found,) = stages.run(search, seeing)
+        stages.run(choose_targets, seeing, just_found)
 
-        sides, inflicted, fire_log_chance = for_both_sides(fire, battle, state, seeing)
-        state, suffered = state.with_sides(sides), swap_sides(inflicted)
-        state = state.with_sides(for_both_sides(take_damage, battle, state, suffered, inflicted))
+        inflicted, fire_log_chance = stages.run(fire, seeing)
+        suffered = swap_sides(inflicted)
+        stages.run(take_damage, suffered, inflicted)
 
-        sides, morale_log_chance = for_both_sides(update_morale, battle, state)
-        state = state.with_sides(sides)
-        state = state.with_sides(for_both_sides(move, battle, state))
+        (morale_log_chance,) = stages.run(update_morale)
+        stages.run(move)
 
-        state = select(before.finished, before, judge(battle, state))
-        return state, (fire_log_chance + morale_log_chance).sum()
+        judged = stages.chosen(judge)(battle, stages.state)
+        log_chance = (fire_log_chance + morale_log_chance).sum()
+        return select(state.finished, state, judged), log_chance, suffered
+
+
+@jax.jit
+def advance(battle: Battle, state: State, until_s: ArrayLike) -> State:
+    """Step until the clock reaches `until_s` from the battle's start, or the battle ends."""
+
+    def goes_on(state: State) -> Array:
+        return ~state.finished & (state.tick * battle.world.tick_ms < milliseconds(until_s))
+
+    return lax.while_loop(goes_on, lambda state: step(battle, state), state)

@@ -1,17 +1,21 @@
 """A battle as one side meets it. Stages are written for one viewpoint, and run for both."""
 
-from collections.abc import Callable
+import dataclasses
+import zlib
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import jax
 import jax.numpy as jnp
 from jax import Array
+from jax.typing import ArrayLike
 from jaxtyping import Bool, Int32, UInt32
 
 from swjax.engine.battle import Battle, Force, Groups, Roster, World
 from swjax.engine.equipment import Signatures, UnitTypes
-from swjax.engine.state import Side, State, Units
-from swjax.kernels.draws import Dice
+from swjax.engine.rules import GroupName
+from swjax.engine.state import Purpose, Side, State, Units
+from swjax.kernels.draws import Dice, UnitId
 from swjax.kernels.fusion import settled
 from swjax.kernels.grid import ABSENT, Bins, Crowd, Pairs, pair_up
 from swjax.kernels.tables import Record, row, take
@@ -74,6 +78,7 @@ class Viewpoint(Record):
     enemy_force: Force
     enemy_units: Units
     enemy_bins: Bins
+    groups: tuple[GroupName, ...] = dataclasses.field(metadata={"static": True})
 
     def own(self, *slots: Array) -> Members:
         """Own units in the given slots, or all of them."""
@@ -107,6 +112,41 @@ class Viewpoint(Record):
         """This side, with some columns of its units changed."""
         return self.side.replace(units=self.side.units.replace(**changes))
 
+    def with_memory(self, **changes: Any) -> Side:
+        """This side, with some of the user's own columns changed."""
+        return self.with_units(memory=self.side.units.memory | changes)
+
+    def units_of(self, side: str, *groups: str) -> Bool[Array, " slot"]:
+        """For a user's stage: the units here that belong to a side, or to some of its groups."""
+        return named(self.groups, self.force.roster.id, side, groups)
+
+    def rounded(self, stream: str, value: ArrayLike) -> Int32[Array, " slot"]:
+        """For a user's stage: a whole number for each unit, drawn so that its mean is `value`.
+
+        The draw is fixed by the seed, the tick, the unit and the name of the stream.
+        """
+        unit = self.force.roster.id
+        apart = unit.replace(group_hash=unit.group_hash ^ jnp.uint32(zlib.crc32(stream.encode())))
+        dice = Dice(self.clock.seed, self.clock.tick, apart)
+        return dice.rounded(Purpose.CUSTOM, jnp.asarray(value, jnp.float32))
+
+    def happens(self, stream: str, per_s: ArrayLike) -> Bool[Array, " slot"]:
+        """For a user's stage: whether an event of a given rate befalls each unit in this tick."""
+        expected = jnp.asarray(per_s, jnp.float32) * (self.world.tick_ms / 1000)
+        return self.rounded(stream, -jnp.expm1(-expected)) > 0
+
+
+def named(
+    known: Sequence[GroupName], units: UnitId, side: str, groups: Sequence[str]
+) -> Bool[Array, " slot"]:
+    """Which units belong to a side or, if any are listed, to some of its groups."""
+    hashes = {each.group: each.hash for each in known if each.side == side}
+    if not hashes:
+        raise ValueError(f"{side!r} is not one of {', '.join({e.side: 0 for e in known})}")
+    if strangers := [name for name in groups if name not in hashes]:
+        raise ValueError(f"{side} has no group {strangers[0]!r}, only {', '.join(hashes)}")
+    return jnp.isin(units.group_hash, jnp.uint32([hashes[name] for name in groups or hashes]))
+
 
 def clock_of(world: World, state: State) -> Clock:
     """The clock for the tick that starts from `state`."""
@@ -120,17 +160,29 @@ def swap_sides(tree: Result) -> Result:
     return swapped
 
 
+def _by_side(battle: Battle, state: State) -> tuple[Any, ...]:
+    """The parts of a `Viewpoint` that have a side axis."""
+    enemy = swap_sides((battle.forces, state.sides.units, state.sides.bins))
+    return battle.forces, state.sides, *enemy
+
+
+def _viewpoint(battle: Battle, state: State, parts: tuple[Any, ...]) -> Viewpoint:
+    fields: Any = (battle.world, clock_of(battle.world, state), *parts, battle.rules.groups)
+    return Viewpoint(*fields)
+
+
+def viewpoint_of(battle: Battle, state: State, side: int) -> Viewpoint:
+    """One side's, by its index."""
+    return _viewpoint(battle, state, jax.tree.map(lambda leaf: leaf[side], _by_side(battle, state)))
+
+
 def for_both_sides(
     stage: Callable[..., Result], battle: Battle, state: State, *per_side: Any
 ) -> Result:
     """Run `stage(viewpoint, *per_side)` for both sides, from the same state."""
-    clock = clock_of(battle.world, state)
-    own = (battle.forces, state.sides)
-    enemy = swap_sides((battle.forces, state.sides.units, state.sides.bins))
 
-    def for_one(own: tuple[Force, Side], enemy: tuple[Force, Units, Bins], *rest: Any) -> Result:
-        force, side = own
-        return stage(Viewpoint(battle.world, clock, force, side, *enemy), *rest)
+    def for_one(parts: tuple[Any, ...], *rest: Any) -> Result:
+        return stage(_viewpoint(battle, state, parts), *rest)
 
     with jax.named_scope(stage.__name__):  # labels the stage's kernels in a profile
-        return jax.vmap(for_one)(own, enemy, *per_side)
+        return jax.vmap(for_one)(_by_side(battle, state), *per_side)

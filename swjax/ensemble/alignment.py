@@ -1,5 +1,6 @@
 """Padding different battles to the same shapes, so that one program runs them all."""
 
+import dataclasses
 from typing import Any
 
 import jax
@@ -26,7 +27,9 @@ def align(battles: list[Battle]) -> tuple[Any, list[list[Any]]]:
         name = jax.tree_util.keystr(place)
         padded = {key: _padded(leaf, shape, name) for key, leaf in distinct.items()}
         columns.append([padded[id(leaf)] for leaf in column])
-    return jax.tree.structure(battles[0]), [list(leaves) for leaves in zip(*columns, strict=True)]
+    rules = battles[0].rules.with_groups(name for each in battles for name in each.rules.groups)
+    structure = jax.tree.structure(dataclasses.replace(battles[0], rules=rules))
+    return structure, [list(leaves) for leaves in zip(*columns, strict=True)]
 
 
 def _extended(battle: Battle, places: dict[str, int], longest_ms: Any) -> Battle:
@@ -38,9 +41,10 @@ def _extended(battle: Battle, places: dict[str, int], longest_ms: Any) -> Battle
         key: getattr(groups, key) + (empty[key],) * (count - len(getattr(groups, key)))
         for key, count in places.items()
     }
-    return Battle(
-        world.replace(end=world.end.replace(record_until_ms=longest_ms)),
-        battle.forces.replace(groups=groups.replace(**longer)),
+    return dataclasses.replace(
+        battle,
+        world=world.replace(end=world.end.replace(record_until_ms=longest_ms)),
+        forces=battle.forces.replace(groups=groups.replace(**longer)),
     )
 
 

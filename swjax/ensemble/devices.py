@@ -4,11 +4,10 @@ import math
 import os
 from typing import Any, NamedTuple
 
-import jax.numpy as jnp
 import psutil
 
 from swjax.engine.battle import Battle
-from swjax.ensemble.program import Program, compile_segment
+from swjax.ensemble.program import Program, compile_segment, default_device
 from swjax.ensemble.segment import Task
 from swjax.scenario.errors import InputError
 
@@ -45,11 +44,6 @@ def plan_runs(task: Task, battle: Battle, runs: int, chunk: int | None) -> Plan:
                 f" free; use {'a smaller chunk' if size > 1 else 'fewer units'}"
             )
         size = max(size >> math.ceil(math.log2(needed / free)), 1)
-
-
-def default_device() -> Any:
-    """Where JAX puts a new array."""
-    return jnp.zeros(()).device
 
 
 def best_chunk(battle: Battle) -> int:

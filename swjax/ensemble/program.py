@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import jax
@@ -52,16 +52,42 @@ def _shape(leaf: Any) -> jax.ShapeDtypeStruct:
 def _compile(
     task: Task, leaves: tuple[Any, ...], structure: Any, chunk: int, device: Any
 ) -> Program:
-    options = CPU_COMPILER_OPTIONS if device.platform == "cpu" else None
-    jitted = jax.jit(
-        run_segment, static_argnames="task", donate_argnames="runs", compiler_options=options
-    )
-    with jax.default_device(device), persistent_cache(), _without_collecting():
+    with _compiling_for(device) as options:
         shapes = segment_shapes(task, jax.tree.unflatten(structure, leaves), chunk)
+        jitted = jax.jit(
+            run_segment, static_argnames="task", donate_argnames="runs", compiler_options=options
+        )
         compiled = jitted.lower(task, *shapes).compile()
     use: Any = compiled.memory_analysis()
     held = use.argument_size_in_bytes + use.output_size_in_bytes - use.alias_size_in_bytes
     return Program(compiled, shapes[2], held + use.temp_size_in_bytes)
+
+
+def compile_once(function: Callable[..., Any], *arguments: Any) -> jax.stages.Compiled:
+    """Any other function for arguments of these shapes, from memory or disk if it is there."""
+    leaves, structure = jax.tree.flatten(arguments)
+    return _compile_function(function, tuple(map(_shape, leaves)), structure, default_device())
+
+
+@functools.lru_cache(maxsize=32)
+def _compile_function(
+    function: Callable[..., Any], leaves: tuple[Any, ...], structure: Any, device: Any
+) -> jax.stages.Compiled:
+    with _compiling_for(device) as options:
+        shapes = jax.tree.unflatten(structure, leaves)
+        return jax.jit(function, compiler_options=options).lower(*shapes).compile()
+
+
+def default_device() -> Any:
+    """Where JAX puts a new array."""
+    return jnp.zeros(()).device
+
+
+@contextlib.contextmanager
+def _compiling_for(device: Any) -> Iterator[dict[str, Any] | None]:
+    """Gives the compiler's options."""
+    with jax.default_device(device), persistent_cache(), _without_collecting():
+        yield CPU_COMPILER_OPTIONS if device.platform == "cpu" else None
 
 
 @contextlib.contextmanager

@@ -55,6 +55,17 @@ _VARIABLES = {
 }
 
 
+class Runs(xr.Dataset):  # type: ignore[no-untyped-call]
+    """A Dataset like any other, except that a notebook shows its summary above it."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        from swjax.view.tables import runs_html
+
+        return runs_html(self) + super()._repr_html_()
+
+
 class Results:
     """The arrays of a Dataset, filled in as runs end. They take all their memory at once."""
 
@@ -149,7 +160,8 @@ class Results:
 
         units = self._at_start("units").sum((1, 2), np.int64)[batch.variant_of]
         libraries = {name: importlib.metadata.version(name) for name in ("swjax", "jax", "jaxlib")}
-        return xr.Dataset(
+        branch, rules = self._source.branch, self._source.rules.descriptions
+        return Runs(
             variables,
             coords={
                 "seed": seeds.astype(np.int64),
@@ -164,11 +176,15 @@ class Results:
             attrs={
                 "scenario_name": self._source.name,
                 "units": int(units.max()),
-                "unit_ticks": int(units @ arrays["ticks"]),
+                "unit_ticks": int(
+                    units @ (arrays["ticks"] - (int(branch.state.tick) if branch else 0))
+                ),
                 **how_run,
                 "rules_version": RULES_VERSION,
                 "versions": json.dumps(libraries | {"python": platform.python_version()}),
                 "scenario": self._source.to_yaml(editable=by_point),
+                **({"own_rules": "; ".join(rules)} if rules else {}),
+                **({"start": branch.to_text()} if branch else {}),
             },
         )
 

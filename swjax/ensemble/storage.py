@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import dataclasses
 import json
 import os
 import re
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
@@ -17,9 +19,13 @@ import pyarrow.parquet as pq
 import xarray as xr
 
 from swjax.engine.battle import Battle
+from swjax.engine.rules import Rules
+from swjax.ensemble.results import Runs
 from swjax.ensemble.table import from_table, layout_of, to_table, with_seed_dimension
+from swjax.scenario.branching import Branch
 from swjax.scenario.errors import InputError
 from swjax.scenario.loading import load_text
+from swjax.scenario.source import source_of
 
 # Raise this when a file changes its meaning, and teach `open_runs` to read the older form.
 FORMAT_VERSION = 1
@@ -48,10 +54,15 @@ def save_runs(runs: xr.Dataset, path: str | os.PathLike[str], *, overwrite: bool
             arrow_table = pa.Table.from_pandas(table, preserve_index=False)
             pq.write_table(arrow_table.replace_schema_metadata({_LAYOUT_KEY: layout}), draft)
         else:
-            table = _replace_in_text(table, _LIKE_A_FORMULA, "'")
-            table.to_csv(draft, index=False, quoting=csv.QUOTE_NONNUMERIC)
+            write_csv(table, draft)
             with replacing(_companion(path)) as companion:
                 companion.write_text(layout)
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    table = _replace_in_text(table, _LIKE_A_FORMULA, "'")
+    table.to_csv(path, index=False, quoting=csv.QUOTE_NONNUMERIC)
 
 
 def _renamed(runs: xr.Dataset, old: str, new: str) -> xr.Dataset:
@@ -60,9 +71,14 @@ def _renamed(runs: xr.Dataset, old: str, new: str) -> xr.Dataset:
     )
 
 
+def holds_runs(path: Path) -> bool:
+    """Whether a file is named as saved runs are."""
+    return path.suffix.lower() in _SUFFIXES
+
+
 def check_destination(path: Path, *, overwrite: bool) -> None:
     """Refuse a place that runs cannot be saved to, before any are spent."""
-    if path.suffix.lower() not in _SUFFIXES:
+    if not holds_runs(path):
         raise InputError(f"{path}: end the name with one of {', '.join(_SUFFIXES)}")
     for each in (path, _companion(path))[: 2 if path.suffix.lower() == ".csv" else 1]:
         check_writable(each, overwrite=overwrite)
@@ -96,7 +112,7 @@ def _companion(path: Path) -> Path:
 
 
 def _replace_in_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
-    text = table.select_dtypes(exclude=["number", "bool"]).astype(str)
+    text = table.select_dtypes(exclude=["number", "bool"]).astype(object).fillna("").astype(str)
     return table.assign(
         **{
             name: text[name].str.replace(re.compile(pattern), replacement, regex=True)
@@ -117,7 +133,7 @@ def open_runs(path: str | os.PathLike[str]) -> xr.Dataset:
         raise InputError(f"{path}: does not hold runs as swjax saves them ({error!r})") from None
     if version > FORMAT_VERSION:
         raise InputError(f"{path}: was saved by a later swjax; upgrade to open it")
-    return runs
+    return Runs(runs.data_vars, runs.coords, runs.attrs)
 
 
 def _read(path: Path) -> xr.Dataset:
@@ -136,9 +152,25 @@ def _read(path: Path) -> xr.Dataset:
     return from_table(_replace_in_text(table.to_pandas(), "^'", ""), layout)
 
 
-def battle_of(runs: xr.Dataset) -> Battle:
-    """The battle that made some runs, with every setting. Of a sweep, select one point."""
-    if "point" in runs.dims:
+def battle_of(runs: xr.Dataset, rules: Rules | None = None) -> Battle:
+    """The battle that made some runs, with every setting. Of a sweep, select one point.
+
+    Results hold no code. If the battle had your own stages or commanders, pass `battle.rules`.
+    """
+    changes = np.unique(runs["changes"].values) if "changes" in runs else ["{}"]
+    if "point" in runs.dims or len(changes) != 1:
         raise InputError("a sweep has a battle for each point; select one with .sel(point=K)")
-    battle = load_text(runs.attrs["scenario"], runs.attrs["scenario_name"])
-    return battle.set(json.loads(runs["changes"].values.flat[0])) if "changes" in runs else battle
+    rules, needed = rules or Rules(), runs.attrs.get("own_rules", "")
+    if "; ".join(rules.descriptions) != needed:
+        raise InputError(
+            f"these runs were fought with {needed}, which results cannot hold;"
+            " in Python, pass rules=battle.rules"
+            if needed
+            else "these runs were fought under the standard rules; leave out rules="
+        )
+    plain = source_of(load_text(runs.attrs["scenario"], runs.attrs["scenario_name"]))
+    source = dataclasses.replace(plain, rules=rules)
+    if "start" in runs.attrs:
+        branch = Branch.from_text(source.arrays(), runs.attrs["start"])
+        source = dataclasses.replace(source, branch=branch)
+    return source.build_with(json.loads(changes[0]))

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from swjax.scenario.errors import Place, PlacedError, quoted, unknown
+from swjax.scenario.fields import split_range
 from swjax.scenario.numbers import Domain
 
 FORMS = {
@@ -72,12 +73,6 @@ def _cut_normal(share: Any, mean: float, sd: float, low: float, high: float) -> 
 def is_distribution(written: Any) -> bool:
     """Whether what stands in place of a number is meant as a range or a distribution."""
     return isinstance(written, dict) or (isinstance(written, str) and ".." in written)
-
-
-def split_range(written: Any) -> Any:
-    """`a..b` as the list of its ends, and anything else as it is. `1...5` is ambiguous."""
-    is_range = isinstance(written, str) and ".." in written and "..." not in written
-    return written.split("..") if is_range else written
 
 
 def read_distribution(written: Any, domain: Domain, place: Place) -> Distribution:

@@ -82,6 +82,29 @@ def _read_range(value: Any) -> Any:
     return math.inf if str(value).lower() in ("unlimited", ".inf") else value
 
 
+def split_range(written: Any) -> Any:
+    """`a..b` as the list of its ends, and anything else as it is. `1...5` is ambiguous."""
+    is_range = isinstance(written, str) and ".." in written and "..." not in written
+    return written.split("..") if is_range else written
+
+
+def recorded_span(written: Any) -> tuple[float, float]:
+    """The ends of `12`, `10..15` or `[10, 15]`."""
+    ends = split_range(written)
+    try:
+        low, high = map(float, ends if isinstance(ends, list | tuple) else [ends, ends])
+    except (TypeError, ValueError):
+        low = high = math.nan
+    if not 0 <= low <= high < math.inf:
+        raise ValueError("write an amount as 12, or as 10..15 with the low end first")
+    return low, high
+
+
+def _read_recorded(written: Any) -> str:
+    """As text, so that it passes neither for a parameter nor for an uncertain input."""
+    return "..".join(f"{end:.12g}" for end in dict.fromkeys(recorded_span(written)))
+
+
 def _graded(grades: Mapping[str, float]) -> tuple[Any, Any]:
     def read(value: Any) -> Any:
         number = _number_from_text(value)
@@ -102,6 +125,9 @@ AnyCase = BeforeValidator(_fold_choice)
 # Put last after an int, this accepts `1e3`.
 Whole = BeforeValidator(_number_from_text)
 
+Recorded = Annotated[
+    str, BeforeValidator(_read_recorded), WithJsonSchema({"type": ["string", "number"]})
+]
 Name = Annotated[str, AfterValidator(_check_name)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Seconds = Annotated[float, Field(ge=0, le=limits.TIME_S)]

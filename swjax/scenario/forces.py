@@ -7,6 +7,7 @@ import jax
 import numpy as np
 
 from swjax.engine.battle import FINE_BITS, NONE, Force, Groups, Legs, Load, Posture, Roster
+from swjax.engine.rules import GroupName
 from swjax.kernels.draws import UnitId
 from swjax.scenario import deployment, padding
 from swjax.scenario.errors import PlacedError
@@ -51,6 +52,17 @@ def build_forces(scenario: Scenario, names: dict[str, list[str]]) -> Force:
     return stacked
 
 
+def group_names(scenario: Scenario) -> list[GroupName]:
+    """Every group of both sides, in the order of the file."""
+    sides = scenario.sides.items()
+    return [GroupName(s, g, _name_hash(s, g)) for s, side in sides for g in side.groups]
+
+
+def _name_hash(side: str, group: str) -> int:
+    digest = hashlib.blake2s(f"{side}.{group}".encode(), digest_size=4).digest()
+    return int.from_bytes(digest, "big")
+
+
 def _deploy_side(scenario: Scenario, side: str) -> list[_Deployed]:
     scale, deployed = steps_per_m(scenario.terrain), []
     edge = np.rint(np.multiply(scenario.terrain.size_m, scale)).astype(np.int64) << FINE_BITS
@@ -62,11 +74,10 @@ def _deploy_side(scenario: Scenario, side: str) -> list[_Deployed]:
         offset = np.rint(fine / (1 << FINE_BITS) - centre)
         radius_m = np.sqrt((offset * offset).sum(1).max(initial=0)) / scale
         ahead = deployment.facing(scenario, group)
-        digest = hashlib.blake2s(f"{side}.{name}".encode(), digest_size=4).digest()
         deployed.append(
             _Deployed(
                 group=group,
-                name_hash=int.from_bytes(digest, "big"),
+                name_hash=_name_hash(side, name),
                 outfit=outfit(scenario.catalogue, group, place),
                 fine=fine,
                 offset=offset,

@@ -21,6 +21,7 @@ from swjax.scenario.fields import (
     Polygon,
     Range,
     Readiness,
+    Recorded,
     Seconds,
     Section,
     Share,
@@ -28,6 +29,8 @@ from swjax.scenario.fields import (
     Training,
     Whole,
 )
+
+LOSS_KINDS = {"losses": "lost_units", "lost_vehicles": "lost_vehicles", "lost_men": "lost_men"}
 
 Height = Annotated[float, Field(ge=-5000, le=5000)]
 Going = Annotated[float, Field(ge=0.01, le=4)]
@@ -42,6 +45,8 @@ class About(Section):
     notes: str = ""
     sources: list[str] = Field(default_factory=list)
     historical_winner: Name | None = None
+    recorded: dict[str, Recorded] = Field(default_factory=dict)
+    """What happened, for plots to mark, as in {duration_s: 1380, losses.SIDE: 71..83}."""
 
 
 class Relief(Section):
@@ -335,6 +340,9 @@ class Scenario(Section):
             )
         if not self.objectives and self.end.given("hold_s"):
             raise PlacedError(("end", "hold_s"), "has no effect without objectives; remove it")
+        amounts = ["duration_s", *(f"{kind}.{side}" for kind in LOSS_KINDS for side in self.sides)]
+        for name in self.about.recorded.keys() - amounts:
+            raise PlacedError(("about", "recorded", name), unknown("outcome", name, amounts))
         named_sides = {("about", "historical_winner"): self.about.historical_winner} | {
             ("objectives", name, "held_by"): each.held_by for name, each in self.objectives.items()
         }

@@ -12,10 +12,14 @@ import numpy as np
 import yaml
 
 from swjax.engine.battle import Battle
+from swjax.engine.rules import Rules
+from swjax.engine.state import State
 from swjax.scenario import paths
+from swjax.scenario.branching import Branch
 from swjax.scenario.build import build
 from swjax.scenario.catalogue import KINDS
-from swjax.scenario.errors import InputError, PlacedError, dotted
+from swjax.scenario.errors import InputError, PlacedError, dotted, unknown
+from swjax.scenario.forces import group_names
 from swjax.scenario.library import self_contained
 from swjax.scenario.numbers import Domain, domain_at, numbers_in
 from swjax.scenario.outfits import used_entries
@@ -34,6 +38,8 @@ class ScenarioSource:
     changed: tuple[str, ...]
     scenario: Scenario
     uncertainty: Uncertainty
+    rules: Rules = dataclasses.field(default_factory=Rules)
+    branch: Branch | None = None
 
     @property
     def is_uncertain(self) -> bool:
@@ -53,12 +59,19 @@ class ScenarioSource:
             data = data | {"posterior": kept}
         with _located(self.document, changed):
             data = _with_values(data, self._complete, changes)
-        return validated(self.name, dataclasses.replace(self.document, data=data), changed)
+        source = validated(self.name, dataclasses.replace(self.document, data=data), changed)
+        return dataclasses.replace(source, rules=self.rules, branch=self.branch)
 
     def arrays(self) -> Battle:
         """The battle, as NumPy arrays."""
         with _located(self.document, self.changed):
-            return Battle(*build(self.scenario))
+            battle = Battle(*build(self.scenario))
+            for side, _ in self.rules.commanders:
+                if side not in self.scenario.sides:
+                    raise InputError(unknown("side", side, self.scenario.sides))
+        start = self.branch.start_of(battle, self.changed) if self.branch else None
+        rules = self.rules.with_groups(group_names(self.scenario))
+        return dataclasses.replace(battle, start=start, rules=rules)
 
     def build_with(self, changes: Mapping[str, Any]) -> Battle:
         """The battle with some changes, on the default device."""
@@ -69,6 +82,15 @@ class ScenarioSource:
                 source.edited({path: end}).arrays()
         on_device: Battle = jax.device_put(source.arrays())
         return dataclasses.replace(on_device, source=source)
+
+    def build_under(self, rules: Rules) -> Battle:
+        """The battle with the user's own stages and commanders."""
+        return dataclasses.replace(self, rules=rules).build_with({})
+
+    def build_from(self, state: State) -> Battle:
+        """The battle from a state onward."""
+        branch = Branch.of(self.arrays(), state, len(self.changed))
+        return dataclasses.replace(self, branch=branch).build_with({})
 
     def get(self, path: str) -> Any:
         """The value at a dotted path."""
@@ -137,7 +159,10 @@ class ScenarioSource:
     def __str__(self) -> str:
         sides = self.scenario.sides.items()
         sizes = (f"{name} {sum(g.count for g in side.groups.values())}" for name, side in sides)
-        return f"{self.name}: {' v '.join(sizes)} units"
+        notes = list(self.rules.descriptions)
+        if self.branch:
+            notes.append(f"from {int(self.branch.state.tick) * self.scenario.tick_s:g} s")
+        return ", ".join([f"{self.name}: {' v '.join(sizes)} units", *notes])
 
 
 def source_of(battle: Battle) -> ScenarioSource:

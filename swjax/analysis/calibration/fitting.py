@@ -66,7 +66,13 @@ class Calibration:
             "checks": [each._asdict() for each in self.checks],
             "trace": self.trace.to_dict("records"),
             "runs": self.runs,
+            "paths_by_battle": self.paths_by_battle,
         }
+
+    def _repr_html_(self) -> str:
+        from swjax.view.tables import calibration_html
+
+        return calibration_html(self)
 
     def save(self, folder: File, *, overwrite: bool = False) -> None:
         """Write FILES. A battle that lacks some of the parameters gets the first two of its own."""
@@ -86,6 +92,25 @@ class Calibration:
         for name, text in texts.items():
             with replacing(Path(folder, name)) as draft:
                 draft.write_text(text, encoding="utf-8")
+
+
+def open_calibration(folder: File) -> Calibration:
+    """What `Calibration.save` or `swjax calibrate` wrote."""
+    _, sample, report = (Path(folder, name) for name in FILES)
+    try:
+        found = json.loads(report.read_text(encoding="utf-8"))
+        return Calibration(
+            estimates={path: Estimate(**each) for path, each in found["estimates"].items()},
+            posterior=pd.read_csv(sample, float_precision="round_trip")[list(found["estimates"])],
+            undetermined=[Direction(**each) for each in found["undetermined"]],
+            checks=[Check(**each) for each in found["checks"]],
+            tail_chance=found["tail_chance"],
+            trace=pd.DataFrame(found["trace"]),
+            runs=found["runs"],
+            paths_by_battle=found["paths_by_battle"],
+        )
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{folder}: does not hold a saved calibration ({error!r})") from None
 
 
 def check_folder(folder: Path, names: Sequence[str] = FILES, *, overwrite: bool) -> None:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from swjax.analysis.quantities import names_for
 from swjax.ensemble.results import DRAW
 from swjax.scenario.census import take_census
-from swjax.scenario.distributions import split_range
 from swjax.scenario.errors import InputError, quoted, unknown
+from swjax.scenario.fields import split_range
 from swjax.scenario.loading import File
 from swjax.scenario.paths import plain
 from swjax.scenario.reading import Document, read_file

@@ -76,6 +76,10 @@ class Direction(NamedTuple):
     weights: dict[str, float]
     remaining_share: float  # of the prior's spread
 
+    @property
+    def formula(self) -> str:
+        return " ".join(f"{weight:+.2f} {path}" for path, weight in self.weights.items())
+
 
 def undetermined(paths: list[str], sample: Floats) -> list[Direction]:
     """The axes of the posterior that are nearly as wide as the prior, widest first."""

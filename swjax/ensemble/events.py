@@ -1,0 +1,159 @@
+"""A recording's tables of units and of events."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from swjax.engine.battle import NONE, Battle
+from swjax.engine.happenings import Detail
+from swjax.engine.state import Morale
+from swjax.ensemble.thinning import Thinned
+from swjax.scenario.deployment import destinations_m
+from swjax.scenario.equipment import row_names
+from swjax.scenario.schema import Scenario
+from swjax.scenario.source import source_of
+
+KINDS = ("detection", "shot", "hit", "kill", "morale", "exit", "order")
+_DONE_BY_THE_ENEMY = ("detection", "hit", "kill")
+
+
+def unit_table(scenario: Scenario) -> pd.DataFrame:
+    """A row for each unit, in the order of the slots. A unit's number is its row."""
+    rows = [
+        (side, name, group.unit, scenario.catalogue.units[group.unit].target_class, group.count)
+        for side, each in scenario.sides.items()
+        for name, group in each.groups.items()
+    ]
+    groups = pd.DataFrame(rows, columns=["side", "group", "unit_type", "target_class", "count"])
+    units = groups.loc[groups.index.repeat(groups.pop("count"))]
+    units.insert(0, "name", units["group"] + " " + (units.groupby(level=0).cumcount() + 1).map(str))
+    return units.reset_index(drop=True).rename_axis("unit")
+
+
+class _Rows(NamedTuple):
+    """Events of one kind. The subject is the unit under whose slot they were noted."""
+
+    tick: NDArray[Any]
+    side: NDArray[Any]
+    slot: NDArray[Any]
+    enemy: NDArray[Any]
+    detail: NDArray[Any]
+    amount: NDArray[Any]
+    here: NDArray[np.float32]  # [event, 2], in steps
+    there: NDArray[np.float32]
+
+
+class EventLog:
+    """Collects events a segment of ticks at a time, up to `most` of each kind."""
+
+    def __init__(self, battle: Battle, most: int) -> None:
+        self._battle, self._scenario = battle, source_of(battle).scenario
+        self._logs = {kind: Thinned(most) for kind in KINDS}
+
+    @property
+    def thinned(self) -> dict[str, int]:
+        """For each kind that overflowed, n, where every nth was kept."""
+        return {kind: log.stride for kind, log in self._logs.items() if log.stride > 1}
+
+    def add(self, first_tick: int, ticks: int, frames: Any, happenings: dict[str, Any]) -> None:
+        """Arrays are by [tick, side, slot]."""
+        for kind, each in happenings.items():
+            found = np.flatnonzero(each.happened[:ticks])
+            self._logs[kind].offer(
+                len(found),
+                lambda wanted: _rows(first_tick, frames, each, found[wanted]),  # noqa: B023
+            )
+
+    def table(self, units: pd.DataFrame) -> pd.DataFrame:
+        """In order of time, and of the stages within a tick."""
+        parts = [self._columns(kind, log.kept()) for kind, log in self._logs.items()]
+        columns = {name: np.concatenate([each[name] for each in parts]) for name in parts[0]}
+        order = np.argsort(columns["time_s"], kind="stable")
+        columns = {name: column[order] for name, column in columns.items()}
+        table = {
+            "time_s": columns["time_s"],
+            "event": pd.Categorical.from_codes(columns["event"], KINDS),
+            "side": pd.Categorical.from_codes(columns["side"], list(self._scenario.sides)),
+        }
+        for role in ("unit", "target"):
+            table[role] = pd.arrays.IntegerArray(columns[role], columns[role] == NONE)
+            names = pd.Categorical(units["name"])
+            table[f"{role}_name"] = names.take(columns[role], allow_fill=True)
+        table |= {"detail": pd.Categorical(columns["detail"]), "amount": columns["amount"]}
+        for prefix, key in (("", "from_m"), ("target_", "to_m")):
+            table[f"{prefix}x_m"], table[f"{prefix}y_m"] = columns[key].T
+        return pd.DataFrame(table)
+
+    def _columns(self, kind: str, rows: _Rows) -> dict[str, NDArray[Any]]:
+        world = self._battle.world
+        firsts = np.array([0, np.sum(np.asarray(self._battle.forces.roster.real)[0])], np.int32)
+        subject = (firsts[rows.side] + rows.slot, rows.here)
+        other = (np.where(rows.enemy < 0, NONE, firsts[1 - rows.side] + rows.enemy), rows.there)
+        passive = kind in _DONE_BY_THE_ENEMY
+        (unit, start), (target, end) = (other, subject) if passive else (subject, other)
+        details = self._details(kind, rows)
+        scale = np.float32(world.steps_per_m)
+        return {
+            "time_s": (rows.tick + 1) * (int(world.tick_ms) / 1000),
+            "event": np.full(len(unit), KINDS.index(kind), np.int8),
+            "side": rows.side ^ passive,
+            "unit": unit.astype(np.int32),
+            "target": target.astype(np.int32),
+            "detail": details,
+            "amount": rows.amount,
+            "from_m": start / scale,
+            "to_m": np.where((details == "hold")[:, None] & (kind == "order"), np.nan, end / scale),
+        }
+
+    def _details(self, kind: str, rows: _Rows) -> NDArray[np.object_]:
+        if kind == "order":
+            group = np.asarray(self._battle.forces.roster.group)[rows.side, rows.slot]
+            return np.asarray(self._order_words()[rows.side, group, rows.detail])
+        words: list[Any] = [None]
+        if kind == "shot":
+            words = row_names(self._scenario)["ammunition"] or words
+        elif kind != "detection":
+            codes = Morale if kind == "morale" else Detail
+            words = [each.name.lower().replace("_", " ") for each in codes]
+        return np.asarray(np.array(words, object)[rows.detail])
+
+    def _order_words(self) -> NDArray[np.object_]:
+        """By side, group and leg. The last, which NONE picks, is the commander's."""
+        sides, groups, legs = self._battle.forces.legs.moves.shape
+        words = np.full((sides, groups, legs + 1), "hold", object)
+        words[..., NONE] = "commander"
+        for at, side in enumerate(self._scenario.sides.values()):
+            for row, group in enumerate(side.groups.values()):
+                by_leg = [
+                    " ".join(filter(None, (order.do, order.objective)))
+                    for order in group.orders
+                    for _ in range(len(destinations_m(self._scenario, order)) or 1)
+                ]
+                words[at, row, 1 : 1 + len(by_leg)] = by_leg
+        return words
+
+
+def _rows(first_tick: int, frames: Any, happening: Any, found: NDArray[np.intp]) -> _Rows:
+    at = tick, side, slot = np.unravel_index(found, happening.happened.shape)
+
+    def column(values: Any, absent: int) -> NDArray[Any]:
+        return np.full(len(found), absent, np.int32) if values is None else values[at]
+
+    enemy = column(happening.enemy, NONE)
+    here = np.stack([frames.x[at], frames.y[at]], 1, dtype=np.float32)
+    there = np.stack([each[tick, 1 - side, enemy] for each in (frames.x, frames.y)], 1)
+    there = np.where(enemy[:, None] < 0, np.nan, there)
+    if happening.place:
+        there = np.stack([each[at] for each in happening.place], 1)
+    return _Rows(
+        tick=(first_tick + tick).astype(np.int32),
+        side=side.astype(np.int8),
+        slot=slot.astype(np.int32),
+        enemy=enemy,
+        detail=column(happening.detail, 0),
+        amount=column(happening.amount, 0),
+        here=here,
+        there=there.astype(np.float32),
+    )

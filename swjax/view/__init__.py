@@ -1,0 +1,1 @@
+"""Maps, plots, replays and reports."""

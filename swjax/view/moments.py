@@ -1,0 +1,138 @@
+"""A recording as pictures: one moment, or an animated GIF of them all."""
+
+import io
+import math
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from PIL import Image
+
+from swjax.ensemble.recording import Recording
+from swjax.scenario.source import source_of
+from swjax.view import maps, style, symbols, words
+from swjax.view.figures import png
+from swjax.view.replay import check_moment
+
+_GIF_FRAMES, _GIF_FRAME_MS, _GIF_PAUSE_MS = 100, 120, 2000
+_SHOTS_SHARE = 0.01  # of the battle's length, for which a shot stays on the map
+_MOST_SHOTS = 2000
+
+
+def moment(
+    recording: Recording,
+    time_s: float | None = None,
+    view: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The frame nearest to a time, by default that of the heaviest fighting.
+
+    `view` names a side, to show the enemy only as that side believes it to be.
+    """
+    check_moment(recording, time_s, view)
+    times_s = recording.frames["time"].values
+    if time_s is None:
+        kills_s = recording.events["time_s"][recording.events["event"] == "kill"].to_numpy()
+        since_s = kills_s - 3 * _SHOTS_SHARE * np.ptp(times_s)
+        recent = np.arange(len(kills_s)) - np.searchsorted(kills_s, since_s)
+        time_s = kills_s[recent.argmax()] if len(kills_s) else times_s[-1]
+    ax = _draw_background(recording, view, ax)
+    _draw_frame(recording, int(abs(times_s - time_s).argmin()), view, ax)
+    return ax
+
+
+def _draw_background(recording: Recording, view: str | None, ax: Axes | None) -> Axes:
+    source = source_of(recording.battle)
+    title = f"{words.title_of(source)}, seed {recording.seed}"
+    ax = maps.draw_ground(recording.battle, ax, f"{title}, as {view} sees it" if view else title)
+    symbols.draw_key(ax, recording.units, looks=True, contacts=view is not None)
+    return ax
+
+
+def _draw_frame(recording: Recording, index: int, view: str | None, ax: Axes) -> list[Artist]:
+    frame, units = recording.frames.isel(time=index), recording.units
+    sides = units["side"].factorize()[0]
+    shown = (units["side"] == view).to_numpy() if view else np.ones(len(units), bool)
+    looks = np.where(shown, style.looks_in(frame), style.Look.GONE)
+    places_m, radius = np.c_[frame["x_m"], frame["y_m"]], symbols.radius_pt(len(units))
+    pinned = (looks <= style.Look.DISABLED) & (frame["suppression"].values >= style.PINNED_LEVEL)
+    x_m, y_m = places_m[pinned].T
+    classes, headings_deg = units["target_class"].to_numpy(), frame["heading_deg"].values
+    known = ~shown & frame["believed_x_m"].notnull().values
+    stale_s = float(recording.battle.world.model.contacts.stale_s)
+    return [
+        ax.scatter(x_m, y_m, (3.2 * radius) ** 2, style.SUPPRESSION, alpha=0.55, lw=0),
+        _draw_shots(recording, float(frame["time"]), view, ax),
+        symbols.draw_units(ax, places_m, headings_deg, sides, classes, looks, radius),
+        symbols.draw_symbols(
+            ax,
+            np.c_[frame["believed_x_m"], frame["believed_y_m"]][known],
+            np.full(known.sum(), "contact"),
+            np.zeros(known.sum()),
+            np.array(style.PAINTS)[sides[known], style.Look.STEADY],
+            radius,
+            alpha=1 - 0.7 * frame["believed_age_s"].values[known] / max(stale_s, 1),
+        ),
+        ax.text(
+            0.01,
+            0.985,
+            words.clock(float(frame["time"])),
+            transform=ax.transAxes,
+            va="top",
+            family="monospace",
+        ),
+    ]
+
+
+def _draw_shots(recording: Recording, time_s: float, view: str | None, ax: Axes) -> Artist:
+    events, span_s = recording.events, _SHOTS_SHARE * np.ptp(recording.frames["time"].values)
+    lately = events.iloc[slice(*events["time_s"].searchsorted([time_s - span_s, time_s], "right"))]
+    shots = lately[(lately["event"] == "shot") & (lately["side"] == (view or lately["side"]))]
+    shots = shots.drop_duplicates(["unit", "target"], keep="last")
+    shots = shots.iloc[:: max(math.ceil(len(shots) / _MOST_SHOTS), 1)]
+    lines = shots[["x_m", "y_m", "target_x_m", "target_y_m"]].to_numpy().reshape(-1, 2, 2)
+    colours = np.array(style.SIDE_COLOURS)[shots["side"].cat.codes]
+    return ax.add_collection(
+        LineCollection(lines, colors=colours, lw=0.6, alpha=0.6), autolim=False
+    )
+
+
+def still(recording: Recording, time_s: float | None, view: str | None) -> bytes:
+    """A PNG."""
+    return png(
+        lambda ax: moment(recording, time_s, view, ax), maps.map_inches(recording.battle), 130
+    )
+
+
+def animation(recording: Recording, view: str | None) -> bytes:
+    """A GIF of up to 100 frames. The map is drawn once, and only the units again."""
+    check_moment(recording, None, view)
+    figure = Figure(maps.map_inches(recording.battle), layout="constrained")
+    canvas, ax = FigureCanvasAgg(figure), _draw_background(recording, view, figure.add_subplot())
+    canvas.draw()  # type: ignore[no-untyped-call]
+    background = canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
+    # With one palette for all frames, each need hold only what changed.
+    palette, pictures = _picture(canvas).quantize(200), []
+    exact = [*np.unique(style.PAINTS), style.SUPPRESSION]
+    palette.putpalette(
+        bytes(palette.getpalette() or ()) + bytes.fromhex("".join(c[1:] for c in exact))
+    )
+    last = recording.frames.sizes["time"] - 1
+    for index in np.unique(np.linspace(0, last, _GIF_FRAMES).round().astype(int)):
+        canvas.restore_region(background)  # type: ignore[no-untyped-call]
+        for artist in _draw_frame(recording, index, view, ax):
+            ax.draw_artist(artist)
+            artist.remove()
+        pictures.append(_picture(canvas).quantize(palette=palette, dither=Image.Dither.NONE))
+    file, durations = io.BytesIO(), [_GIF_FRAME_MS] * (len(pictures) - 1) + [_GIF_PAUSE_MS]
+    pictures[0].save(
+        file, "gif", save_all=True, append_images=pictures[1:], duration=durations, loop=0
+    )
+    return file.getvalue()
+
+
+def _picture(canvas: FigureCanvasAgg) -> Image.Image:
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]

@@ -1,0 +1,88 @@
+"""Units as Matplotlib symbols, and their legend."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
+from matplotlib.transforms import IdentityTransform
+from numpy.typing import NDArray
+
+from swjax.view.figures import legend
+from swjax.view.style import GREY, INK, PAINTS, SHAPES, SIDE_COLOURS, Look
+
+_CORNERS = max(map(len, SHAPES.values()))
+_OUTLINES = np.array([[*each, *each[-1:] * (_CORNERS - len(each))] for each in SHAPES.values()])
+
+
+def radius_pt(units: int) -> float:
+    """Smaller in a crowd."""
+    return float(np.clip(80 / np.sqrt(units), 0.7, 5.5))
+
+
+def draw_symbols(
+    ax: Axes,
+    places_m: NDArray[Any],
+    shapes: NDArray[Any],
+    headings_deg: NDArray[Any],
+    paints: NDArray[Any],
+    radius: float,
+    alpha: Any = None,
+) -> PolyCollection:
+    """`shapes` are names in SHAPES, and `paints` is [unit, fill or outline]."""
+    outlines, turn = _OUTLINES[pd.Index(list(SHAPES)).get_indexer(shapes)], np.radians(headings_deg)
+    turned = (outlines @ [1, 1j]) * np.exp(-1j * turn)[:, None]
+    symbols = PolyCollection(
+        np.stack([turned.real, turned.imag], axis=2),  # type: ignore[arg-type]
+        sizes=[radius**2],
+        offsets=places_m,
+        offset_transform=ax.transData,
+        transform=IdentityTransform(),
+        facecolors=list(paints[:, 0]),
+        edgecolors=list(paints[:, 1]),
+        linewidths=radius / 8,
+        alpha=alpha if len(shapes) else None,
+        zorder=4,
+    )
+    ax.add_collection(symbols, autolim=False)
+    return symbols
+
+
+def draw_units(
+    ax: Axes,
+    places_m: NDArray[Any],
+    headings_deg: NDArray[Any],
+    sides: NDArray[Any],
+    classes: NDArray[Any],
+    looks: NDArray[Any],
+    radius: float,
+) -> PolyCollection:
+    """With the living on top."""
+    at = np.argsort(-looks.astype(int), kind="stable")[np.sum(looks == Look.GONE) :]
+    fallen = [looks == Look.DESTROYED, looks == Look.CAPTURED]
+    shapes = np.select(fallen, ["destroyed", "captured"], classes.astype(str))
+    headings_deg = np.where(np.any(fallen, 0), 0, headings_deg)
+    paints = np.array(PAINTS)[sides, looks]
+    return draw_symbols(ax, places_m[at], shapes[at], headings_deg[at], paints[at], radius)
+
+
+def draw_key(ax: Axes, units: pd.DataFrame, looks: bool, contacts: bool = False) -> None:
+    """Below the map: the sides, the classes that are present, and perhaps the states."""
+
+    def sample(shape: str, fill: str, outline: str = INK) -> Line2D:
+        marker = Path([*SHAPES[shape], (0, 0)], closed=True)
+        return Line2D([], [], ls="", marker=marker, ms=9, mfc=fill, mec=outline, mew=0.7)
+
+    sides, classes = units["side"].unique(), set(units["target_class"])
+    entries = [(Line2D([], [], c=c, lw=6), s) for s, c in zip(sides, SIDE_COLOURS, strict=True)]
+    entries += [(sample(c, GREY), c.replace("_", " ")) for c in SHAPES if c in classes]
+    for look in list(Look)[1:-1] if looks else ():
+        name = look.name.lower()
+        entries.append((sample(name if name in SHAPES else "armour", *PAINTS[0][look]), name))
+    if contacts:
+        entries.append((sample("contact", GREY), "contact"))
+    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 3.6}
+    legend(ax, entries, ncols=min(len(entries), 7), handlelength=1, columnspacing=1.2, **place)

@@ -1,0 +1,116 @@
+"""Results as HTML tables, for notebooks and reports."""
+
+from typing import NamedTuple
+
+import xarray as xr
+
+from swjax.analysis import intervals
+from swjax.analysis.calibration.fitting import Calibration
+from swjax.analysis.comparison import BASELINE, Comparison
+from swjax.analysis.intervals import interval
+from swjax.analysis.quantities import headline_names, in_runs
+from swjax.analysis.summary import Summary, summarise
+from swjax.ensemble.table import factors_of
+from swjax.view import words
+from swjax.view.pages import render
+
+MOST_ROWS = 40
+_BRACKETS = "Brackets hold 95% intervals for sampling error, not for error in the model."
+
+
+class Table(NamedTuple):
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def _html(sentences: list[str], *tables: Table) -> str:
+    return render("summary.html", sentences=sentences, tables=[t for t in tables if t.rows])
+
+
+def runs_html(runs: xr.Dataset) -> str:
+    """Nothing, for what has been reduced or cut down until it no longer holds whole runs."""
+    needed = ("winner", "ending", "duration_s", "lost_units", "lost_vehicles", "lost_men")
+    stocks = ("start_units", "start_vehicles", "start_men")
+    if not all(name in runs and "seed" in runs[name].coords for name in needed):
+        return ""
+    if not {"side", "unit_type", "fate"} <= set(runs.dims) or not set(stocks) <= set(runs):
+        return ""
+    if not runs["winner"].size or runs["winner"].dtype.kind not in "UO":
+        return ""
+    if "seed" in runs.dims and "point" in runs.dims:
+        return _sweep_html(runs)
+    return summary_html(summarise(runs)) if set(runs["winner"].dims) <= {"seed"} else ""
+
+
+def summary_html(summary: Summary) -> str:
+    rows = [
+        [
+            side,
+            *(f"{interval(getattr(lost, k).mean)} of {n:,.0f}" for k, n in lost.at_start.items()),
+        ]
+        for side, lost in summary.losses.items()
+    ]
+    table = Table(["mean losses", "units", "vehicles", "men"], rows)
+    return _html([*words.of_summary(summary), _BRACKETS], table)
+
+
+def _sweep_html(runs: xr.Dataset) -> str:
+    shown, paths = runs.isel(point=slice(MOST_ROWS)), factors_of(runs)
+    outcomes = {n: in_runs(shown, n) for n in headline_names(runs["side"].values.tolist())}
+    rows = [
+        [words.factor_value(shown[path].values[at]) for path in paths]
+        + [interval(intervals.of_outcome(n, v[at]), outcome=n) for n, v in outcomes.items()]
+        for at in range(shown.sizes["point"])
+    ]
+    size = f"A sweep of {runs.sizes['point']:,} points, with {runs.sizes['seed']:,} runs each."
+    cut = [f"The first {MOST_ROWS} are listed."] * (runs.sizes["point"] > MOST_ROWS)
+    return _html([size, *cut, _BRACKETS], Table([*paths, *outcomes], rows))
+
+
+def comparison_html(found: Comparison) -> str:
+    parts = {"mean": found.means, "difference": found.differences}
+    tables = [
+        Table(
+            [heading, *found.means[BASELINE]],
+            [[k, *(interval(e, outcome=n) for n, e in each.items())] for k, each in part.items()],
+        )
+        for heading, part in (parts | {"interaction": found.interactions}).items()
+    ]
+    return _html([f"{found.seeds:,} common seeds.", _BRACKETS], *tables)
+
+
+def calibration_html(found: Calibration) -> str:
+    sentences = [
+        f"Fitted in {found.runs:,} runs. With these values the record is plausible."
+        if found.fits
+        else "No parameter values fit: even with the best, battles all but never look like the"
+        " record.",
+        *(
+            f"The record does not determine {each.formula}, which keeps"
+            f" {each.remaining_share:.0%} of its prior spread."
+            for each in found.undetermined
+        ),
+    ]
+    return _html(sentences, *calibration_tables(found))
+
+
+def calibration_tables(found: Calibration) -> list[Table]:
+    """The estimates, and the checks on fresh seeds."""
+    estimates = [
+        [path, f"{each.value:.4g}", f"{each.low:.4g} to {each.high:.4g}"]
+        for path, each in found.estimates.items()
+    ]
+    checks = [
+        [
+            each.battle,
+            each.outcome,
+            " to ".join(f"{end:,.6g}" for end in sorted(set(each.recorded))),
+            "{:,.2f} ({:,.1f} to {:,.1f})".format(*each.predicted),
+            f"{each.tail_chance:.3f}",
+        ]
+        for each in found.checks
+    ]
+    return [
+        Table(["parameter", "estimate", "90% interval"], estimates),
+        Table(["on fresh seeds", "", "recorded", "mean (90% of battles)", "tail chance"], checks),
+    ]
