@@ -75,7 +75,7 @@ def sweep_curve(
     if by:
         legend(ax, entries, title=literal(by), title_fontsize="small")
     if is_number and (levels[path] % 1 == 0).all():
-        ax.xaxis.set_major_locator(ticker.MaxNLocator("auto", integer=True))
+        ax.xaxis.set_major_locator(ticker.MaxNLocator("auto", steps=[1, 2, 5], integer=True))
     return finish(ax, f"Mean {_label(of)}", path, "")
 
 

@@ -44,9 +44,9 @@ def legend(ax: Axes, entries: Sequence[tuple[Artist, object]], **options: Any) -
 
 def png(draw: Callable[[Axes], object], inches: tuple[float, float], dpi: int = 100) -> bytes:
     """Drawn apart from pyplot, so that no window opens and no notebook shows it twice."""
-    figure, picture = Figure(inches, dpi, layout="constrained"), io.BytesIO()
+    figure, picture = Figure(inches, dpi, layout="compressed"), io.BytesIO()
     draw(figure.add_subplot())
-    figure.savefig(picture, format="png", metadata={"Software": None})
+    figure.savefig(picture, format="png", metadata={"Software": None}, bbox_inches="tight")
     return picture.getvalue()
 
 

@@ -54,7 +54,7 @@ def draw_ground(battle: Battle) -> Ground:
     palette = _palette(terrain.areas)
     marks = np.zeros(surface.shape, np.int32)
     if contour_m := round_number(float(np.ptp(heights_m)) / 6):
-        fine_m = np.asarray(resampled(heights_m, cell_m, Image.Resampling.BICUBIC))
+        fine_m = np.asarray(resampled(heights_m, cell_m, Image.Resampling.BILINEAR))
         band = np.floor(fine_m / contour_m + 0.01)  # level ground at a round height gets no lines
         marks[1:, 1:] = (band[1:, 1:] != band[1:, :-1]) | (band[1:, 1:] != band[:-1, 1:])
     row, column = np.nonzero(surface & 1)

@@ -83,7 +83,7 @@ def _draw_start(battle: Battle, ax: Axes, radius_share: float = 1) -> np.ndarray
         np.nonzero(real)[0],
         units["target_class"].to_numpy(),
         looks,
-        radius_share * symbols.radius_pt(len(units)),
+        radius_share * symbols.radius_pt(battle, ax),
     )
     return places_m
 

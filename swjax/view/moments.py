@@ -57,7 +57,7 @@ def _draw_frame(recording: Recording, index: int, view: str | None, ax: Axes) ->
     sides = units["side"].factorize()[0]
     shown = (units["side"] == view).to_numpy() if view else np.ones(len(units), bool)
     looks = np.where(shown, style.looks_in(frame), style.Look.GONE)
-    places_m, radius = np.c_[frame["x_m"], frame["y_m"]], symbols.radius_pt(len(units))
+    places_m, radius = np.c_[frame["x_m"], frame["y_m"]], symbols.radius_pt(recording.battle, ax)
     pinned = (looks <= style.Look.DISABLED) & (frame["suppression"].values >= style.PINNED_LEVEL)
     x_m, y_m = places_m[pinned].T
     classes, headings_deg = units["target_class"].to_numpy(), frame["heading_deg"].values

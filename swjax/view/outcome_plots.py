@@ -36,10 +36,13 @@ def distribution(
     step, scale = 1.0, 1.0
     if of == "duration_s":
         scale, unit = words.time_unit(values.max())
-        step, label = float((runs["duration_s"] / runs["ticks"]).max()), f"duration ({unit})"
+        step, label = _usual_step_s(runs), f"duration ({unit})"
     # Each bin holds the same number of possible values, or the bars would form a comb.
     width = step * np.ceil((np.ptp(values) / step + 1) / _MOST_BINS)
-    edges = np.arange(values.min() - step / 2, values.max() + width, width) / scale
+    edges = (
+        np.arange((np.rint(values.min() / step) - 0.5) * step - 1e-9, values.max() + width, width)
+        / scale
+    )
     shares = np.full(len(values), 1 / len(values))
     ax.hist(values / scale, edges.tolist(), weights=shares, color=colour_of(runs, of), rwidth=0.92)
     if span:
@@ -52,12 +55,21 @@ def distribution(
                 low - pad, high + pad, fc=style.ALARM, ec=style.INK, alpha=0.35, zorder=0
             )
         legend(ax, [(mark, "recorded")])
-    ax.xaxis.set_major_locator(ticker.MaxNLocator("auto", integer=scale == 1, min_n_ticks=1))
+    ax.xaxis.set_major_locator(
+        ticker.MaxNLocator("auto", steps=[1, 2, 5], integer=scale == 1, min_n_ticks=1)
+    )
     ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     title = words.outcome_in_words(of)
     return finish(
         ax, f"{title[0].upper()}{title[1:]}, in {len(values):,} runs", label, "share of runs"
     )
+
+
+def _usual_step_s(runs: xr.Dataset) -> float:
+    """The tick or, if most runs end at a stock-taking of morale, the time between those."""
+    ticks = runs["ticks"].values
+    periods = [n for n in range(1, int(np.ptp(ticks)) + 2)[:60] if np.mean(ticks % n == 0) > 0.7]
+    return max(periods) * float((runs["duration_s"] / ticks).max())
 
 
 def _winners(runs: xr.Dataset, ax: Axes, historical: str | None) -> Axes:

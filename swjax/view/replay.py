@@ -85,6 +85,7 @@ def _about(recording: Recording) -> dict[str, Any]:
     return {
         "sizeM": scenario.terrain.size_m,
         "stepsPerM": float(recording.battle.world.steps_per_m),
+        "spacingM": style.spacing_m(recording.battle),
         "tickS": scenario.tick_s,
         "startOfDayS": seconds_of_day(scenario.start_time),
         "sides": sides,

@@ -6,10 +6,13 @@ The colours are from Okabe and Ito's set, which colour-blind readers can tell ap
 import enum
 from typing import Any
 
+import jax
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
+from scipy import spatial
 
+from swjax.engine.battle import FINE_BITS, Battle
 from swjax.engine.state import Fate, Morale
 
 SIDE_COLOURS = ("#0072b2", "#d55e00")
@@ -55,6 +58,14 @@ PAINTS = [
     + [(dark, dark)] * 2
     for full, tint, dark in zip(SIDE_COLOURS, SIDE_TINTS, SIDE_SHADES, strict=True)
 ]
+
+
+def spacing_m(battle: Battle) -> float:
+    """How far a typical unit is deployed from the next, by which symbols are sized."""
+    roster = jax.device_get(battle.forces.roster)
+    fine = np.stack([roster.fine_x, roster.fine_y], axis=2)[roster.real]
+    nearest = spatial.KDTree(fine).query(fine[:: len(fine) // 256 + 1], k=2)[0][:, 1]
+    return float(np.median(nearest)) / (float(battle.world.steps_per_m) * (1 << FINE_BITS))
 
 
 def looks(fate: Any, morale: Any, on_map: Any) -> NDArray[np.uint8]:

@@ -11,16 +11,21 @@ from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
+from swjax.engine.battle import Battle
 from swjax.view.figures import legend
-from swjax.view.style import GREY, INK, PAINTS, SHAPES, SIDE_COLOURS, Look
+from swjax.view.style import GREY, INK, PAINTS, SHAPES, SIDE_COLOURS, Look, spacing_m
 
 _CORNERS = max(map(len, SHAPES.values()))
 _OUTLINES = np.array([[*each, *each[-1:] * (_CORNERS - len(each))] for each in SHAPES.values()])
 
 
-def radius_pt(units: int) -> float:
-    """Smaller in a crowd."""
-    return float(np.clip(80 / np.sqrt(units), 0.7, 5.5))
+def radius_pt(battle: Battle, ax: Axes) -> float:
+    """Small enough to tell neighbours apart, if that leaves a shape to see."""
+    (_, width_m), (_, depth_m), box = ax.get_xlim(), ax.get_ylim(), ax.get_position(original=True)
+    width_pt, height_pt = 72 * box.size * ax.figure.bbox.size / ax.figure.dpi
+    apart_pt = spacing_m(battle) * min(width_pt / width_m, height_pt / depth_m)
+    least_pt = np.clip(60 / np.sqrt(battle.forces.roster.real.size), 0.7, 3)
+    return float(np.clip(0.7 * apart_pt, least_pt, 6))
 
 
 def draw_symbols(
@@ -84,5 +89,6 @@ def draw_key(ax: Axes, units: pd.DataFrame, looks: bool, contacts: bool = False)
         entries.append((sample(name if name in SHAPES else "armour", *PAINTS[0][look]), name))
     if contacts:
         entries.append((sample("contact", GREY), "contact"))
-    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 3.6}
-    legend(ax, entries, ncols=min(len(entries), 7), handlelength=1, columnspacing=1.2, **place)
+    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4}
+    columns = len(entries) if len(entries) <= 9 else -(-len(entries) // 2)
+    legend(ax, entries, ncols=columns, handlelength=1, columnspacing=1.2, **place)

@@ -89,7 +89,8 @@ def of_summary(summary: Summary) -> list[str]:
     ]
     losses = [
         f"On average {side} lost {each.units.mean.value:,.1f} of {each.at_start['units']:,.0f}"
-        " units, and from {:,.0f} to {:,.0f} in nine runs out of ten.".format(*each.units.spread)
+        f" units, and from {each.units.spread[0]:,.0f} to {each.units.spread[1]:,.0f}"
+        " in nine runs out of ten."
         for side, each in summary.losses.items()
     ]
     ending, share = max(summary.endings.items(), key=lambda entry: entry[1].value)

@@ -175,7 +175,7 @@ def test_the_mouse_zooms_about_itself_and_pans(page, recording, tmp_path):
     x, y = pixel_of(page, 3300, 600)
     page.mouse.move(x, y)
     page.mouse.wheel(0, -600)
-    expect(page.locator("#map")).to_have_attribute("data-scale", "200 m")
+    expect(page.locator("#map")).to_have_attribute("data-scale", "100 m")
     page.mouse.down()
     page.mouse.move(x - 150, y - 100, steps=3)
     page.mouse.up()

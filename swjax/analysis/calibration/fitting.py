@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.csv as arrow_csv
 import yaml
 
 from swjax.analysis.calibration import posterior
@@ -101,7 +102,7 @@ def open_calibration(folder: File) -> Calibration:
         found = json.loads(report.read_text(encoding="utf-8"))
         return Calibration(
             estimates={path: Estimate(**each) for path, each in found["estimates"].items()},
-            posterior=pd.read_csv(sample, float_precision="round_trip")[list(found["estimates"])],
+            posterior=arrow_csv.read_csv(sample).to_pandas()[list(found["estimates"])],
             undetermined=[Direction(**each) for each in found["undetermined"]],
             checks=[Check(**each) for each in found["checks"]],
             tail_chance=found["tail_chance"],

@@ -155,9 +155,9 @@ export class BattleMap {
   /** Symbols are smaller in a crowd, and grow as the view closes in. */
   #layerToFit() {
     const { width, height } = this.canvas;
-    const roomy = (this.camera.zoom * Math.sqrt(width * height)) / Math.sqrt(units.length) / 7;
-    const most = Math.min(6 + this.camera.zoom, 11) * devicePixelRatio;
-    const radius = Math.round(Math.min(Math.max(roomy, 2 * devicePixelRatio), most));
+    const apart = (about.spacingM * this.camera.pixelsPerM) / devicePixelRatio;
+    const least = Math.min(Math.max(120 / Math.sqrt(units.length), 2), 5);
+    const radius = Math.round(Math.min(Math.max(0.65 * apart, least), 10) * devicePixelRatio);
     const { layer } = this;
     if (layer?.radius !== radius || layer.width !== width || layer.height !== height) {
       this.layer = new SymbolLayer(width, height, radius);
