@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: battle install test test-notebooks notebooks test-slow test-oldest lint bench bench-gpu
+.PHONY: battle install test test-notebooks notebooks pictures test-slow test-oldest lint bench bench-gpu
 
 battle: $(VENV)/installed
 	$(BIN)/swjax run 73_easting --seeds 4096
@@ -19,6 +19,9 @@ test-notebooks: $(VENV)/installed-dev
 # At full size, keeping their outputs.
 notebooks: $(VENV)/installed-dev
 	$(BIN)/python -m tests.notebooks
+
+pictures: $(VENV)/installed-dev
+	$(BIN)/python -m tests.pictures
 
 test-slow: $(VENV)/installed-dev
 	$(BIN)/pytest -m slow

@@ -1,6 +1,7 @@
 """Picking runs worth a look. In a sweep, each is judged among the runs of its own point.
 
 Each returns the runs as a Dataset along `seed`, with `point` as a coordinate if they had one.
+Its attribute `picked` says that they are no fair sample.
 """
 
 from typing import Any
@@ -11,7 +12,6 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from swjax.analysis.quantities import in_runs
-from swjax.ensemble.results import DRAW
 from swjax.ensemble.table import with_seed_dimension
 from swjax.scenario.errors import InputError
 
@@ -31,7 +31,7 @@ def median_run(runs: xr.Dataset, of: str | None = None) -> xr.Dataset:
     if of is not None:
         values = _outcome(runs, of)
         keys.append(values != np.quantile(values, 0.5, axis=1, method="lower", keepdims=True))
-    return _taken(runs, np.lexsort(keys, axis=1)[:, :1])
+    return _taken(runs, np.lexsort(keys, axis=1)[:, :1]).assign_attrs(picked="median")
 
 
 def extreme_runs(runs: xr.Dataset, of: str | None = None) -> xr.Dataset:
@@ -41,15 +41,20 @@ def extreme_runs(runs: xr.Dataset, of: str | None = None) -> xr.Dataset:
     """
     runs = _checked(runs)
     values = _margin(runs) if of is None else _outcome(runs, of)
-    return _taken(runs, np.stack([values.argmin(1), values.argmax(1)], axis=1))
+    return _taken(runs, np.stack([values.argmin(1), values.argmax(1)], axis=1)).assign_attrs(
+        picked="extreme"
+    )
 
 
 def upsets(runs: xr.Dataset, rarer_than: float = 0.25) -> xr.Dataset:
-    """The runs won by a side that wins under this share of them. There may be none."""
+    """The runs won by the side that wins less often, if it wins under this share of them."""
     if not 0 < rarer_than <= 0.5:
         raise InputError(f"rarer_than: must be a share above 0 and up to 0.5, not {rarer_than}")
     runs = _checked(runs)
-    return _at(runs, *np.nonzero((_winners_share(runs) < rarer_than) & (_winners(runs) != DRAW)))
+    won = np.array([_winners(runs) == side for side in runs["side"].values])
+    shares = won.mean(2, keepdims=True)
+    is_upset = (won & (shares < np.minimum(shares[::-1], rarer_than))).any(0)
+    return _at(runs, *np.nonzero(is_upset)).assign_attrs(picked="upset")
 
 
 def _checked(runs: xr.Dataset) -> xr.Dataset:

@@ -18,11 +18,13 @@ from swjax.kernels.tables import Record, select
 BySlot = Int32[Array, " slot"]
 Flags = Bool[Array, " slot"]
 
+KINDS = ("detection", "shot", "hit", "kill", "mishap", "morale", "exit", "order")
+
 _NEW_DESTINATION_SHARE = 50  # a commander's order is new if it moves by the map's width over this
 
 
 class Detail(enum.IntEnum):
-    """Of hits, kills and exits."""
+    """Of hits, kills, mishaps and exits."""
 
     DESTROYED = 0
     IMMOBILISED = 1
@@ -88,8 +90,7 @@ def happenings(
         return [_detections(view, side), *fire, *_changes_of_heart(view, side), _orders(view, side)]
 
     detections, *others = for_both_sides(own_events, battle, before, after.sides, suffered)
-    kinds = ("detection", "shot", "hit", "kill", "morale", "exit", "order")
-    return dict(zip(kinds, [swap_sides(detections), *others], strict=True))
+    return dict(zip(KINDS, [swap_sides(detections), *others], strict=True))
 
 
 def _detections(view: Viewpoint, after: Side) -> Happening:
@@ -108,7 +109,8 @@ def _shots(view: Viewpoint, after: Side) -> Happening:
     return Happening(rounds > 0, after.units.target, jnp.where(spent > 0, kinds, 0).max(0), rounds)
 
 
-def _damage(view: Viewpoint, after: Side, suffered: Effects) -> tuple[Happening, Happening]:
+def _damage(view: Viewpoint, after: Side, suffered: Effects) -> tuple[Happening, ...]:
+    """Hits, kills, and losses to anything but fire, which only a user's stage can cause."""
     was, now, harm = view.side.units, after.units, suffered.harm
     destroyed = (now.men == 0) & (was.men > 0)
     disabled = (now.immobile | now.disarmed) & ~(was.immobile | was.disarmed)
@@ -121,7 +123,8 @@ def _damage(view: Viewpoint, after: Side, suffered: Effects) -> tuple[Happening,
 
     return (
         Happening(struck, firer, detail(harm.mobility_hits > 0, harm.firepower_hits > 0), men_lost),
-        Happening(destroyed | disabled, firer, detail(now.immobile, now.disarmed)),
+        Happening((destroyed | disabled) & struck, firer, detail(now.immobile, now.disarmed)),
+        Happening((destroyed | disabled) & ~struck, detail=detail(now.immobile, now.disarmed)),
     )
 
 

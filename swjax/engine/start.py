@@ -1,5 +1,7 @@
 """The state before the first tick."""
 
+import functools
+
 import jax
 import jax.numpy as jnp
 from jax import Array
@@ -22,9 +24,9 @@ from swjax.engine.state import (
     to_steps,
 )
 from swjax.kernels import sight
-from swjax.kernels.draws import Dice
+from swjax.kernels.draws import Dice, pair_word
 from swjax.kernels.grid import Bins
-from swjax.kernels.precision import scaled
+from swjax.kernels.precision import log_steps, scaled
 from swjax.kernels.tables import row
 
 MAX_SEED = (1 << 32) - 1
@@ -47,10 +49,12 @@ def init(battle: Battle, seed: ArrayLike) -> State:
 @jax.jit
 def _init(battle: Battle, seed: Array) -> State:
     with jax.enable_x64(False):
+        sides = jax.vmap(_deploy, (None, 0, None))(battle.world, battle.forces, seed)
         opening = State(
             seed=seed,
+            origin=_checksum(battle, sides.units),
             tick=jnp.int32(0),
-            sides=jax.vmap(_deploy, (None, 0, None))(battle.world, battle.forces, seed),
+            sides=sides,
             held_by=battle.world.objectives.held_by,
             held_since_ms=jnp.int32(0),
             ending=jnp.int32(Ending.RUNNING),
@@ -58,6 +62,21 @@ def _init(battle: Battle, seed: Array) -> State:
         )
         state = opening if battle.start is None else battle.start.replace(seed=seed)
         return state.with_sides(state.sides.replace(units=_fitted(state.sides.units, battle.rules)))
+
+
+def _checksum(battle: Battle, units: Units) -> Array:
+    world, roster = battle.world, battle.forces.roster
+
+    def mixed(word: Array, column: Array) -> Array:
+        return pair_word(word, column.astype(jnp.uint32))
+
+    slot = jnp.arange(roster.real.size, dtype=jnp.uint32).reshape(roster.real.shape)
+    who = [roster.id.group_hash, roster.id.index, roster.group, units.men]
+    where = [units.fine_x, units.fine_y, units.facing_x, units.facing_y]
+    by_unit = functools.reduce(mixed, [*who, *where, units.fuel_cm, *units.rounds], slot)
+    holders = jnp.sum(world.objectives.held_by * (1 + jnp.arange(world.objectives.held_by.size)))
+    shared = [world.tick_ms, world.end.time_limit_ms, log_steps(world.steps_per_m), holders]
+    return functools.reduce(mixed, shared, jnp.where(roster.real, by_unit, 0).sum())
 
 
 def _fitted(units: Units, rules: Rules) -> Units:

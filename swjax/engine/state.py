@@ -193,6 +193,7 @@ class State(Record):
     """One run of a battle, between two ticks."""
 
     seed: UInt32[Array, ""]
+    origin: UInt32[Array, ""]  # a checksum of the deployment and the clock that it comes of
     tick: Int32[Array, ""]
     sides: Side
     held_by: Int32[Array, " objective"]

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from swjax.engine.battle import NONE, Battle
-from swjax.engine.happenings import Detail
+from swjax.engine.happenings import KINDS, Detail
 from swjax.engine.state import Morale
 from swjax.ensemble.thinning import Thinned
 from swjax.scenario.deployment import destinations_m
@@ -15,7 +15,6 @@ from swjax.scenario.equipment import row_names
 from swjax.scenario.schema import Scenario
 from swjax.scenario.source import source_of
 
-KINDS = ("detection", "shot", "hit", "kill", "morale", "exit", "order")
 _DONE_BY_THE_ENEMY = ("detection", "hit", "kill")
 
 

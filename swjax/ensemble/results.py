@@ -161,6 +161,7 @@ class Results:
         units = self._at_start("units").sum((1, 2), np.int64)[batch.variant_of]
         libraries = {name: importlib.metadata.version(name) for name in ("swjax", "jax", "jaxlib")}
         branch, rules = self._source.branch, self._source.rules.descriptions
+        first_tick, tick_s = int(branch.state.tick) if branch else 0, self._source.scenario.tick_s
         return Runs(
             variables,
             coords={
@@ -176,15 +177,13 @@ class Results:
             attrs={
                 "scenario_name": self._source.name,
                 "units": int(units.max()),
-                "unit_ticks": int(
-                    units @ (arrays["ticks"] - (int(branch.state.tick) if branch else 0))
-                ),
+                "unit_ticks": int(units @ (arrays["ticks"] - first_tick)),
                 **how_run,
                 "rules_version": RULES_VERSION,
                 "versions": json.dumps(libraries | {"python": platform.python_version()}),
                 "scenario": self._source.to_yaml(editable=by_point),
                 **({"own_rules": "; ".join(rules)} if rules else {}),
-                **({"start": branch.to_text()} if branch else {}),
+                **({"start": branch.to_text(), "start_s": first_tick * tick_s} if branch else {}),
             },
         )
 

@@ -159,7 +159,8 @@ def battle_of(runs: xr.Dataset, rules: Rules | None = None) -> Battle:
     """
     changes = np.unique(runs["changes"].values) if "changes" in runs else ["{}"]
     if "point" in runs.dims or len(changes) != 1:
-        raise InputError("a sweep has a battle for each point; select one with .sel(point=K)")
+        how = ".sel(point=K)" if "point" in runs.dims else ".isel(seed=N)"
+        raise InputError(f"a sweep has a battle for each point; select one with {how}")
     rules, needed = rules or Rules(), runs.attrs.get("own_rules", "")
     if "; ".join(rules.descriptions) != needed:
         raise InputError(

@@ -39,7 +39,10 @@ def with_seed_dimension(runs: xr.Dataset) -> xr.Dataset:
     """Runs, even if one was selected by its seed alone. There must be at least one."""
     if "seed" not in runs.coords or not runs["seed"].size:
         raise InputError("there are no runs here; select at least one seed")
-    return runs if "seed" in runs.dims else runs.expand_dims("seed")
+    if "seed" in runs.dims:
+        return runs
+    by_point = {name: runs.variables[name] for name in ["changes"] if name in runs}
+    return runs.expand_dims("seed").assign(by_point)
 
 
 def _run_dims(runs: xr.Dataset) -> list[str]:

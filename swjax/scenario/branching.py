@@ -3,37 +3,43 @@
 import base64
 import dataclasses
 import io
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import jax
 import numpy as np
+from numpy.typing import NDArray
 
 from swjax.engine.battle import Battle
-from swjax.engine.fingerprint import fingerprint
 from swjax.engine.start import init
 from swjax.engine.state import State
+from swjax.scenario import deployment
 from swjax.scenario.errors import InputError
+from swjax.scenario.schema import Scenario
+
+_ROUTE_COLUMNS = ("moves", "x", "y", "start_ms", "start_on_contact", "start_on_report")
 
 
 @dataclasses.dataclass(frozen=True)
 class Branch:
     state: State  # as NumPy arrays
-    past: tuple[Any, ...]  # what may no longer change, for the state has come of it
+    routes: NDArray[np.int32]  # that its units were following: [side, group, leg, column]
     changes_before: int  # how many of the scenario's changes it has already
 
     @classmethod
     def of(cls, battle: Battle, state: State, changes_before: int) -> "Branch":
-        state = jax.device_get(_without_commands(state))
+        state = jax.device_get(_with_units(state, command=None))
         if state.tick.ndim:
             raise InputError("these are several states; take one with jax.tree.map")
         if state.finished:
             raise InputError("this state's battle is over, so it has no futures; stop earlier")
-        opening = _without_commands(init(battle, state.seed))
-        words = [each.sides.units.lasting_word for each in (opening, state)]
-        if _shapes(opening) != _shapes(state) or (words[0] != words[1]).any():
-            raise InputError("this state has other units; branch it from the battle that made it")
-        return cls(state, _past(battle), changes_before)
+        if not _could_lead_to(battle, state):
+            raise InputError(
+                "this state comes of another deployment or clock;"
+                " branch it from the battle that made it"
+            )
+        return cls(state, _routes(battle), changes_before)
 
     @classmethod
     def from_text(cls, battle: Battle, text: str) -> "Branch":
@@ -41,40 +47,62 @@ class Branch:
         stored = np.load(io.BytesIO(base64.b64decode(text)))
         state = jax.tree.map_with_path(
             lambda place, leaf: stored.get(jax.tree_util.keystr(place), leaf),
-            jax.device_get(_without_commands(init(battle, 0))),
+            jax.device_get(_with_units(init(battle, 0), command=None)),
         )
-        return cls(state, _past(battle), 0)
+        return cls(state, stored["routes"], 0)
 
     def to_text(self) -> str:
-        """A compressed .npz of the state's arrays by their places, in Base64."""
+        """A compressed .npz of the routes and of the state's arrays by their places, in Base64."""
         packed, leaves = io.BytesIO(), jax.tree.leaves_with_path(self.state)
-        np.savez_compressed(packed, **{jax.tree_util.keystr(at): leaf for at, leaf in leaves})
+        arrays = {jax.tree_util.keystr(place): leaf for place, leaf in leaves}
+        np.savez_compressed(packed, routes=self.routes, **arrays)
         return base64.b64encode(packed.getvalue()).decode()
 
     def start_of(self, battle: Battle, changed: Sequence[str]) -> State:
-        """The state, unless the battle has been edited so that it could not have led there."""
-        if _past(battle) != self.past:
+        """The state, with units that have been given another route taking it up where it parts."""
+        if not _could_lead_to(battle, self.state):
             raise InputError(
                 f"{', '.join(changed[self.changes_before :])}: changes the deployment or the clock,"
                 " which is past in a battle that starts from a state; set it before stepping"
             )
-        return self.state
+        routes, units = _routes(battle), self.state.sides.units
+        legs = min(routes.shape[2], self.routes.shape[2])
+        groups = int(np.max(battle.forces.roster.group)) + 1
+        alike = (routes[:, :groups, :legs] == self.routes[:, :groups, :legs]).all(3)
+        side, group = np.arange(2)[:, None], np.asarray(battle.forces.roster.group)
+        last_alike = (alike.cumprod(2).sum(2, dtype=np.int32) - 1)[side, group]
+        furthest = last_alike + np.asarray(battle.forces.legs.leads_on)[side, group, last_alike]
+        return _with_units(
+            self.state,
+            leg=np.minimum(units.leg, furthest),
+            formed_on_leg=np.where(units.formed_on_leg > last_alike, 0, units.formed_on_leg),
+        )
 
 
-def _without_commands(state: State) -> State:
-    return state.with_sides(state.sides.replace(units=state.sides.units.replace(command=None)))
+def settled_facings(scenario: Scenario) -> dict[str, float]:
+    """Default facings as changes, or new orders would turn the deployment round after the event."""
+    return {
+        f"sides.{side}.groups.{name}.facing_deg": (
+            math.degrees(math.atan2(*deployment.facing(scenario, group))) % 360
+        )
+        for side, each in scenario.sides.items()
+        for name, group in each.groups.items()
+        if group.facing_deg is None
+    }
 
 
-def _shapes(state: State) -> list[tuple[int, ...]]:
-    standard = state.sides.replace(units=state.sides.units.replace(memory={}))
-    return [leaf.shape for leaf in jax.tree.leaves(state.with_sides(standard))]
+def _routes(battle: Battle) -> NDArray[np.int32]:
+    return np.stack([getattr(battle.forces.legs, key) for key in _ROUTE_COLUMNS], 3, dtype=np.int32)
 
 
-def _past(battle: Battle) -> tuple[Any, ...]:
-    plain, world = Battle(battle.world, battle.forces), battle.world
-    opening, real = init(plain, 0), np.asarray(battle.forces.roster.real)
-    # The fingerprint leaves out the order of slots, on which a state rests.
-    slots = np.asarray(opening.sides.units.lasting_word)[real].tobytes()
-    clock = int(world.tick_ms), int(world.end.record_until_ms)
-    held_by = np.asarray(opening.held_by).tolist()
-    return fingerprint(plain, opening), slots, held_by, _shapes(opening), clock
+def _with_units(state: State, **changes: Any) -> State:
+    return state.with_sides(state.sides.replace(units=state.sides.units.replace(**changes)))
+
+
+def _could_lead_to(battle: Battle, state: State) -> bool:
+    opening = init(Battle(battle.world, battle.forces), 0)
+    wanted, given = (
+        [leaf.shape for leaf in jax.tree.leaves(_with_units(each, memory={}))]
+        for each in (opening, state)
+    )
+    return wanted == given and int(opening.origin) == int(state.origin)

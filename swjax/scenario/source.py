@@ -15,7 +15,7 @@ from swjax.engine.battle import Battle
 from swjax.engine.rules import Rules
 from swjax.engine.state import State
 from swjax.scenario import paths
-from swjax.scenario.branching import Branch
+from swjax.scenario.branching import Branch, settled_facings
 from swjax.scenario.build import build
 from swjax.scenario.catalogue import KINDS
 from swjax.scenario.errors import InputError, PlacedError, dotted, unknown
@@ -89,8 +89,9 @@ class ScenarioSource:
 
     def build_from(self, state: State) -> Battle:
         """The battle from a state onward."""
-        branch = Branch.of(self.arrays(), state, len(self.changed))
-        return dataclasses.replace(self, branch=branch).build_with({})
+        source = self.edited(settled_facings(self.scenario))
+        branch = Branch.of(source.arrays(), state, len(source.changed))
+        return dataclasses.replace(source, branch=branch).build_with({})
 
     def get(self, path: str) -> Any:
         """The value at a dotted path."""

@@ -14,13 +14,13 @@ from swjax.analysis.calibration.fitting import Calibration
 from swjax.analysis.comparison import BASELINE, Comparison
 from swjax.analysis.gradients import Gradient
 from swjax.analysis.quantities import check_name, in_runs
-from swjax.ensemble.table import factors_of
+from swjax.ensemble.table import factors_of, with_seed_dimension
 from swjax.scenario.errors import InputError, unknown
 from swjax.view import style, words
 from swjax.view.figures import axes, colour_of, finish, legend, literal
 from swjax.view.outcome_plots import annotated
 
-MOST_LEVELS = 30  # a factor with more is taken to be sampled rather than on a grid
+MOST_LEVELS = 30  # of a factor, beyond which its points are drawn as dots
 
 
 def _label(of: str) -> str:
@@ -28,8 +28,9 @@ def _label(of: str) -> str:
 
 
 def _sweep(runs: xr.Dataset, of: str, *wanted: str | None) -> tuple[str, Any, pd.DataFrame]:
-    """The outcome's name and values, and a column for each factor. None takes the next in turn."""
-    known = factors_of(runs) if {"point", "seed"} <= set(runs.dims) else []
+    """The outcome's name and values, and the factors, wanted ones first. None takes the next."""
+    runs = with_seed_dimension(runs)
+    known = factors_of(runs)
     for path in set(wanted) - {None, *known}:
         raise InputError(unknown("factor", path, known) if known else "these runs are no sweep")
     spare = [path for path in known if path not in wanted]
@@ -37,7 +38,11 @@ def _sweep(runs: xr.Dataset, of: str, *wanted: str | None) -> tuple[str, Any, pd
         raise InputError(f"this plot takes a sweep over at least {len(wanted)} factor(s)")
     paths = [path or spare.pop(0) for path in wanted]
     of = check_name(of, runs["side"].values.tolist())
-    return of, in_runs(runs, of), pd.DataFrame({path: runs[path].values for path in paths})
+    return (
+        of,
+        in_runs(runs, of),
+        pd.DataFrame({path: runs[path].values for path in [*paths, *spare]}),
+    )
 
 
 def sweep_curve(
@@ -64,7 +69,8 @@ def sweep_curve(
     shades = colormaps["viridis"](np.linspace(0, 0.85, len(lines))) if by else [colour_of(runs, of)]
     for (name, points), colour in zip(lines, shades, strict=True):
         at = np.asarray(x)[points]
-        if len(distinct := np.unique(at)) > MOST_LEVELS:
+        distinct = np.unique(at)
+        if not _is_crossed(levels.iloc[points], path, list(levels.columns[1:])):
             drawn: Any = ax.scatter(at, values[points].mean(1), 12, color=colour, alpha=0.7, lw=0)
         else:
             found = [_pooled(of, values[points][at == each]) for each in distinct]
@@ -79,11 +85,17 @@ def sweep_curve(
     return finish(ax, f"Mean {_label(of)}", path, "")
 
 
+def _is_crossed(levels: pd.DataFrame, path: str, others: list[str]) -> bool:
+    """Whether each of a factor's few values meets the same values of some others."""
+    combinations = len(levels[others].drop_duplicates()) if others else 1
+    values, points = levels[path].nunique(), len(levels[[path, *others]].drop_duplicates())
+    return bool(values <= MOST_LEVELS and points == values * combinations)
+
+
 def _pooled(of: str, values: Any) -> intervals.Estimate:
     """Points share their seeds, so only seeds are independent."""
-    if len(values) == 1 or of.startswith("wins."):  # Wilson's interval is then on the safe side
-        total, seeds = values.mean(0).sum(), values.shape[1]
-        return intervals.rate(total, seeds) if of.startswith("wins.") else intervals.mean(values[0])
+    if of.startswith("wins."):  # for several points, Wilson's interval is on the safe side
+        return intervals.rate(values.mean(0).sum(), values.shape[1])
     return intervals.mean(values.mean(0))
 
 
@@ -94,9 +106,11 @@ def sweep_heat_map(
     if x is not None and x == y:
         raise InputError(f"{x}: is on both axes; choose two factors")
     of, values, levels = _sweep(runs, of, x, y)
-    ax, (across, up), means = axes(ax), levels.columns, values.mean(1)
-    if levels.nunique().max() > MOST_LEVELS:
-        xs, ys = (c if c.dtype.kind in "if" else c.map(literal) for _, c in levels.items())
+    ax, (across, up), means = axes(ax), levels.columns[:2], values.mean(1)
+    if not (_is_crossed(levels, across, [up]) and _is_crossed(levels, up, [across])):
+        xs, ys = (
+            c if c.dtype.kind in "if" else c.map(literal) for _, c in levels[[across, up]].items()
+        )
         image = ax.scatter(xs, ys, c=means, s=18, cmap="viridis")
     else:
         table = pd.Series(means).groupby([levels[up], levels[across]]).mean().unstack()

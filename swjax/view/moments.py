@@ -65,7 +65,7 @@ def _draw_frame(recording: Recording, index: int, view: str | None, ax: Axes) ->
     stale_s = float(recording.battle.world.model.contacts.stale_s)
     return [
         ax.scatter(x_m, y_m, (3.2 * radius) ** 2, style.SUPPRESSION, alpha=0.55, lw=0),
-        _draw_shots(recording, float(frame["time"]), view, ax),
+        *_draw_fire(recording, float(frame["time"]), view, ax, radius),
         symbols.draw_units(ax, places_m, headings_deg, sides, classes, looks, radius),
         symbols.draw_symbols(
             ax,
@@ -87,7 +87,10 @@ def _draw_frame(recording: Recording, index: int, view: str | None, ax: Axes) ->
     ]
 
 
-def _draw_shots(recording: Recording, time_s: float, view: str | None, ax: Axes) -> Artist:
+def _draw_fire(
+    recording: Recording, time_s: float, view: str | None, ax: Axes, radius: float
+) -> list[Artist]:
+    """Recent shots as lines, and recent kills as rings."""
     events, span_s = recording.events, _SHOTS_SHARE * np.ptp(recording.frames["time"].values)
     lately = events.iloc[slice(*events["time_s"].searchsorted([time_s - span_s, time_s], "right"))]
     shots = lately[(lately["event"] == "shot") & (lately["side"] == (view or lately["side"]))]
@@ -95,9 +98,12 @@ def _draw_shots(recording: Recording, time_s: float, view: str | None, ax: Axes)
     shots = shots.iloc[:: max(math.ceil(len(shots) / _MOST_SHOTS), 1)]
     lines = shots[["x_m", "y_m", "target_x_m", "target_y_m"]].to_numpy().reshape(-1, 2, 2)
     colours = np.array(style.SIDE_COLOURS)[shots["side"].cat.codes]
-    return ax.add_collection(
-        LineCollection(lines, colors=colours, lw=0.6, alpha=0.6), autolim=False
-    )
+    tracers = LineCollection(lines, colors=colours, lw=0.6, alpha=0.6)
+    x_m, y_m = lately.loc[lately["event"] == "kill", ["target_x_m", "target_y_m"]].to_numpy().T
+    return [
+        ax.add_collection(tracers, autolim=False),
+        ax.scatter(x_m, y_m, (3 * radius) ** 2, "none", edgecolors=style.ALARM, lw=radius / 3),
+    ]
 
 
 def still(recording: Recording, time_s: float | None, view: str | None) -> bytes:
@@ -116,7 +122,7 @@ def animation(recording: Recording, view: str | None) -> bytes:
     background = canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
     # With one palette for all frames, each need hold only what changed.
     palette, pictures = _picture(canvas).quantize(200), []
-    exact = [*np.unique(style.PAINTS), style.SUPPRESSION]
+    exact = [*np.unique(style.PAINTS), style.SUPPRESSION, style.ALARM]
     palette.putpalette(
         bytes(palette.getpalette() or ()) + bytes.fromhex("".join(c[1:] for c in exact))
     )

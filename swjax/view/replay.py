@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from swjax.engine.happenings import KINDS
 from swjax.engine.state import Fate
-from swjax.ensemble.events import KINDS
 from swjax.ensemble.recording import Recording
 from swjax.scenario.errors import InputError, unknown
 from swjax.scenario.fields import seconds_of_day

@@ -2,8 +2,10 @@
 
 import json
 import re
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,8 +17,9 @@ from swjax.analysis.picking import median_run, upsets
 from swjax.analysis.quantities import in_runs
 from swjax.engine.rules import Rules
 from swjax.engine.tick import RULES_VERSION
-from swjax.ensemble.storage import battle_of
+from swjax.ensemble.storage import battle_of, save_runs
 from swjax.ensemble.table import factors_of, with_seed_dimension
+from swjax.scenario.errors import InputError
 from swjax.scenario.source import source_of
 from swjax.view import experiment_plots, maps, outcome_plots, tables, words
 from swjax.view.figures import PLOT_INCHES, png
@@ -53,6 +56,8 @@ def report_page(
     progress: bool,
 ) -> str:
     runs = with_seed_dimension(runs)
+    if "picked" in runs.attrs:
+        raise InputError("picked runs are no fair sample; replay them, and report on the whole")
     spans, is_sweep = words.recorded_spans(runs, recorded), "point" in runs.dims
     first = runs.isel(point=0) if is_sweep else runs
     # The map needs none of the user's own code, but fighting the runs again does.
@@ -121,7 +126,7 @@ def _sweep(runs: xr.Dataset) -> Section:
         means = in_runs(runs, name).mean(1)
         shown = words.time_in_words if name == "duration_s" else "{:.3g}".format
         low, high = (
-            f"{shown(means[at])} at {runs['changes'].values[at]}"
+            f"{shown(means[at])} ({_point_in_words(runs, at)})"
             for at in (means.argmin(), means.argmax())
         )
         what = f"The mean {words.outcome_in_words(name)}"
@@ -134,6 +139,11 @@ def _sweep(runs: xr.Dataset) -> Section:
     if len(paths) > _MOST_FACTORS:
         sentences.append(f"Only the first {_MOST_FACTORS} factors are plotted.")
     return Section("What happened", sentences, list(map(_picture, plots)), tables.runs_html(runs))
+
+
+def _point_in_words(runs: xr.Dataset, at: int) -> str:
+    values = (f"{p} {words.factor_value(runs[p].values[at])}" for p in factors_of(runs))
+    return ", ".join(list(values)[:_MOST_FACTORS])
 
 
 def _gradients(name: str, found: Sequence[Gradient]) -> Section:
@@ -155,30 +165,30 @@ def _calibration(found: Calibration) -> Section:
     return Section("Calibration", (), list(map(_picture, plots)), tables.calibration_html(found))
 
 
+def _as_parquet(runs: xr.Dataset) -> bytes:
+    """The first run, for the sake of the battle that is saved with it."""
+    first = runs.isel(seed=[0], point=0, missing_dims="ignore")
+    with tempfile.TemporaryDirectory() as folder:
+        save_runs(first.drop_vars("changes", errors="ignore"), path := Path(folder, "run.parquet"))
+        return path.read_bytes()
+
+
 def _reproduction(runs: xr.Dataset) -> dict[str, Any]:
     """The files and the commands that give the same runs."""
     stem = re.sub(r"\W", "_", runs.attrs["scenario_name"])
-    files, seeds = {f"{stem}.yaml": runs.attrs["scenario"]}, runs["seed"].values.tolist()
+    files, seeds = {f"{stem}.yaml": runs.attrs["scenario"].encode()}, runs["seed"].values.tolist()
     is_span = seeds == list(range(seeds[0], seeds[0] + len(seeds)))
-    if "own_rules" in runs.attrs or "start" in runs.attrs:
-        rules = ", rules=battle.rules" * ("own_rules" in runs.attrs)
-        which = ".isel(point=0)" * ("point" in runs.dims)
-        files = {}
+    is_custom, battle = "own_rules" in runs.attrs or "start" in runs.attrs, f'"{stem}.yaml"'
+    if is_custom:
+        files = {f"{stem}.parquet": _as_parquet(runs)}
+        rules = ", rules=your_battle.rules" * ("own_rules" in runs.attrs)
+        battle = f'swjax.battle_of(swjax.open_runs("{stem}.parquet"){rules})'
+    if is_custom or "changes" in runs or not is_span:
+        design = list(map(json.loads, runs["changes"].values.flat)) if "changes" in runs else [{}]
+        files["design.json"] = json.dumps({"factors": design, "seeds": seeds}).encode()
         commands = (
-            "# These runs need your own functions or starting state, so work from their file.\n"
-            f'runs = swjax.open_runs("runs.parquet")\n'
-            f"swjax.run(swjax.battle_of(runs{which}{rules}), runs.seed)"
-        )
-    elif "changes" in runs or not is_span:
-        design = (
-            [json.loads(each) for each in runs["changes"].values.flat]
-            if "changes" in runs
-            else [{}]
-        )
-        files["design.json"] = json.dumps({"factors": design, "seeds": seeds}, ensure_ascii=False)
-        commands = (
-            "import json, swjax\n"
-            f'runs = swjax.sweep("{stem}.yaml", **json.load(open("design.json", "rb")))'
+            f"import json, swjax\nbattle = {battle}\n"
+            'runs = swjax.sweep(battle, **json.load(open("design.json")))'
         )
     else:
         commands = (
@@ -186,7 +196,7 @@ def _reproduction(runs: xr.Dataset) -> dict[str, Any]:
             f"swjax replay runs.parquet --seed {median_run(runs)['seed'].item()} --out replay.html"
         )
     return {
-        "files": {name: text.encode() for name, text in files.items()},
+        "files": files,
         "commands": commands,
         "first_seed": seeds[0],
         "first_fingerprint": runs["fingerprint"].values.flat[0],

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from swjax.engine.battle import Battle
 from swjax.view.figures import legend
-from swjax.view.style import GREY, INK, PAINTS, SHAPES, SIDE_COLOURS, Look, spacing_m
+from swjax.view.style import INK, PAINTS, SHAPES, SIDE_COLOURS, Look, spacing_m
 
 _CORNERS = max(map(len, SHAPES.values()))
 _OUTLINES = np.array([[*each, *each[-1:] * (_CORNERS - len(each))] for each in SHAPES.values()])
@@ -22,7 +22,7 @@ _OUTLINES = np.array([[*each, *each[-1:] * (_CORNERS - len(each))] for each in S
 def radius_pt(battle: Battle, ax: Axes) -> float:
     """Small enough to tell neighbours apart, if that leaves a shape to see."""
     (_, width_m), (_, depth_m), box = ax.get_xlim(), ax.get_ylim(), ax.get_position(original=True)
-    width_pt, height_pt = 72 * box.size * ax.figure.bbox.size / ax.figure.dpi
+    width_pt, height_pt = np.multiply(box.size, ax.figure.bbox.size) * 72 / ax.figure.dpi
     apart_pt = spacing_m(battle) * min(width_pt / width_m, height_pt / depth_m)
     least_pt = np.clip(60 / np.sqrt(battle.forces.roster.real.size), 0.7, 3)
     return float(np.clip(0.7 * apart_pt, least_pt, 6))
@@ -83,12 +83,12 @@ def draw_key(ax: Axes, units: pd.DataFrame, looks: bool, contacts: bool = False)
 
     sides, classes = units["side"].unique(), set(units["target_class"])
     entries = [(Line2D([], [], c=c, lw=6), s) for s, c in zip(sides, SIDE_COLOURS, strict=True)]
-    entries += [(sample(c, GREY), c.replace("_", " ")) for c in SHAPES if c in classes]
+    entries += [(sample(c, INK), c.replace("_", " ")) for c in SHAPES if c in classes]
     for look in list(Look)[1:-1] if looks else ():
         name = look.name.lower()
         entries.append((sample(name if name in SHAPES else "armour", *PAINTS[0][look]), name))
     if contacts:
-        entries.append((sample("contact", GREY), "contact"))
+        entries.append((sample("contact", INK), "contact"))
     place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4}
     columns = len(entries) if len(entries) <= 9 else -(-len(entries) // 2)
     legend(ax, entries, ncols=columns, handlelength=1, columnspacing=1.2, **place)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import xarray as xr
 
 from swjax.analysis import intervals
@@ -10,7 +11,7 @@ from swjax.analysis.comparison import BASELINE, Comparison
 from swjax.analysis.intervals import interval
 from swjax.analysis.quantities import headline_names, in_runs
 from swjax.analysis.summary import Summary, summarise
-from swjax.ensemble.table import factors_of
+from swjax.ensemble.table import factors_of, with_seed_dimension
 from swjax.view import words
 from swjax.view.pages import render
 
@@ -37,9 +38,29 @@ def runs_html(runs: xr.Dataset) -> str:
         return ""
     if not runs["winner"].size or runs["winner"].dtype.kind not in "UO":
         return ""
-    if "seed" in runs.dims and "point" in runs.dims:
-        return _sweep_html(runs)
-    return summary_html(summarise(runs)) if set(runs["winner"].dims) <= {"seed"} else ""
+    if not set(runs["winner"].dims) <= {"point", "seed"}:
+        return ""
+    runs = with_seed_dimension(runs)
+    if "point" in runs.dims:
+        return _html(words.of_start(runs)) + _sweep_html(runs)
+    if "picked" in runs.attrs or runs.sizes["seed"] == 1:
+        return _list_html(runs)
+    return _html(words.of_start(runs)) + summary_html(summarise(runs))
+
+
+def _list_html(runs: xr.Dataset) -> str:
+    """Run by run, for those of which rates and means would say nothing."""
+    shown = runs.isel(seed=slice(MOST_ROWS))
+    keys = [key for key in ("point", "seed", "winner", "ending", "duration_s") if key in runs]
+    columns = {key: np.broadcast_to(shown[key], shown["seed"].shape) for key in keys}
+    columns |= {f"losses.{side}": in_runs(shown, f"losses.{side}") for side in runs["side"].values}
+    rows = [list(map(words.factor_value, row)) for row in zip(*columns.values(), strict=True)]
+    sentences = [*words.of_start(runs), *_if_cut(runs.sizes["seed"])]
+    return _html(sentences, Table(list(columns), rows))
+
+
+def _if_cut(rows: int) -> list[str]:
+    return [f"The first {MOST_ROWS} of {rows:,} are listed."] * (rows > MOST_ROWS)
 
 
 def summary_html(summary: Summary) -> str:
@@ -62,9 +83,9 @@ def _sweep_html(runs: xr.Dataset) -> str:
         + [interval(intervals.of_outcome(n, v[at]), outcome=n) for n, v in outcomes.items()]
         for at in range(shown.sizes["point"])
     ]
-    size = f"A sweep of {runs.sizes['point']:,} points, with {runs.sizes['seed']:,} runs each."
-    cut = [f"The first {MOST_ROWS} are listed."] * (runs.sizes["point"] > MOST_ROWS)
-    return _html([size, *cut, _BRACKETS], Table([*paths, *outcomes], rows))
+    points, seeds = (words.counted(runs.sizes[dim], dim) for dim in ("point", "seed"))
+    sentences = [f"A sweep of {points}, on {seeds}.", *_if_cut(runs.sizes["point"]), _BRACKETS]
+    return _html(sentences, Table([*paths, *outcomes], rows))
 
 
 def comparison_html(found: Comparison) -> str:

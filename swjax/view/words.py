@@ -64,7 +64,13 @@ def clock(time_s: float) -> str:
 
 
 def factor_value(value: Any) -> str:
-    return value if isinstance(value, str) else f"{value:g}"
+    if isinstance(value, str):
+        return value
+    return f"{value:.0f}" if value % 1 == 0 else f"{value:g}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def outcome_in_words(name: str) -> str:
@@ -78,6 +84,19 @@ def outcome_in_words(name: str) -> str:
 def of_recording(recording: Recording) -> str:
     result = "A draw" if recording.winner == DRAW else f"Won by {recording.winner}"
     return f"{result} after {time_in_words(recording.duration_s)}, {_ENDINGS[recording.ending]}."
+
+
+def of_start(runs: xr.Dataset) -> list[str]:
+    """What sets the runs apart from those of the scenario as it stands."""
+    sentences = []
+    if "start" in runs.attrs:
+        sentences.append(
+            f"These are futures of one state, {time_in_words(runs.attrs['start_s'])} into the"
+            " battle, and share all that came before."
+        )
+    if "own_rules" in runs.attrs:
+        sentences.append(f"They were fought with {runs.attrs['own_rules']}.")
+    return sentences
 
 
 def of_summary(summary: Summary) -> list[str]:
@@ -96,7 +115,7 @@ def of_summary(summary: Summary) -> list[str]:
     ending, share = max(summary.endings.items(), key=lambda entry: entry[1].value)
     at_least = "at least " * (summary.cut_off_share > 0)
     return [
-        f"Of {summary.runs:,} run{'s' * (summary.runs > 1)}, {' and '.join(shares)}.",
+        f"Of {counted(summary.runs, 'run')}, {' and '.join(shares)}.",
         *losses,
         f"Battles lasted {at_least}{time_in_words(summary.duration_s.mean.value)} on average,"
         f" and {share.value:.0%} of them ended {_ENDINGS[ending]}.",

@@ -36,6 +36,11 @@ def test_each_point_is_judged_on_its_own(sweep):
     assert rows(swjax.upsets(sweep, rarer_than=0.1)) == []
 
 
+def test_the_only_side_that_ever_wins_is_no_underdog(sweep):
+    sweep.winner[0] = ["blue", *["draw"] * 4]
+    assert rows(swjax.upsets(sweep)) == [(1, 10)]
+
+
 def test_one_point_alone_gives_the_same(sweep):
     for pick in (swjax.median_run, swjax.upsets, swjax.extreme_runs):
         alone = pick(sweep.sel(point=1)).seed.values.tolist()

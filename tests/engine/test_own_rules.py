@@ -1,8 +1,14 @@
 """Users' own stages and commanders, and futures that branch from a state."""
 
+import base64
+import contextlib
+import html
+import re
+
 import jax
 import jax.numpy as jnp
 import numpy as np
+import pandas as pd
 import pytest
 
 import swjax
@@ -65,6 +71,13 @@ def test_a_commander_directs_its_own_units_and_then_lets_them_go(recording):
         [21, 0, "commander"],
         [41, 0, "hold"],
     ]
+
+
+def test_a_loss_to_a_users_stage_is_nobodys_kill(custom):
+    events = pd.concat(swjax.record(custom, seed, **QUIETLY).events for seed in range(4))
+    assert set(events.target_name[events.event == "kill"]) == {"watcher 1"}
+    mishaps = events[events.event == "mishap"]
+    assert set(zip(mishaps.side, mishaps.detail, strict=True)) == {("east", "immobilised")}
 
 
 def test_a_commander_knows_only_what_its_side_has_reported(skirmish):
@@ -188,6 +201,39 @@ def test_futures_share_a_past_and_the_original_is_one_of_them(
         recording = swjax.record(swjax.open_runs(tmp_path / name), 40, **QUIETLY)
         assert recording.frames.time[0] == 100
     swjax.save_report(runs, tmp_path / "report.html", **QUIETLY)
+    page = (tmp_path / "report.html").read_text()
+    assert "futures of one state, 100 s into the battle" in page
+    for name, content in re.findall(r'download="(.*?)" href=".*?,(.*?)"', page):
+        (tmp_path / name).write_bytes(base64.b64decode(html.unescape(content)))
+    with contextlib.chdir(tmp_path):
+        exec(html.unescape(re.search("<pre>(.*)</pre>", page, re.DOTALL)[1]), names := {})
+    assert (names["runs"].fingerprint == runs.fingerprint).all()
+
+
+@pytest.mark.slow
+def test_new_orders_are_taken_up_from_where_the_units_stand(skirmish, midway):
+    def tanks_under(changes):
+        rest = skirmish.starting_from(midway).set(changes)
+        frames = swjax.record(rest, 3, **QUIETLY).frames
+        tanks = frames.sel(
+            unit=(frames.group == "tanks") & (frames.side == "west"), time=[100, 120, 140]
+        )
+        return tanks.x_m.median("unit").diff("time").values.round().tolist()
+
+    orders = "sides.west.groups.tanks.orders"
+    assert tanks_under({orders: [{"do": "hold"}]}) == [0, 0]
+    back = {"do": "withdraw", "waypoints_m": [[100, 1500]], "start_s": 120}
+    waiting, leaving = tanks_under({orders: [back]})
+    assert (waiting, leaving < -50) == (0, True)
+
+    def leg_under(changes):
+        on_last_leg = jax.tree.map(np.array, midway)
+        on_last_leg.sides.units.leg[0, :14] = 2
+        return skirmish.starting_from(on_last_leg).set(changes).start.sides.units.leg[0, 0]
+
+    assert leg_under({f"{orders}.0.speed_m_s": 2}) == 2
+    assert leg_under({"objectives.farm.at_m": [2400, 1500]}) == 2
+    assert leg_under({f"{orders}.0.waypoints_m": [[1700, 2400]]}) == 0  # and so begins again
 
 
 @pytest.mark.slow
@@ -200,7 +246,7 @@ def test_only_the_future_can_be_changed(skirmish, midway):
     for path, value in {f"{tanks}.count": 13, f"{tanks}.fuel_share": 0.5, "tick_s": 2}.items():
         with pytest.raises(swjax.InputError, match=f"^{path}: changes the deployment or the clock"):
             rest.set({path: value})
-    with pytest.raises(swjax.InputError, match="other units"):
-        skirmish.set({f"{tanks}.count": 13}).starting_from(midway)
+        with pytest.raises(swjax.InputError, match="another deployment or clock"):
+            skirmish.set({path: value}).starting_from(midway)
     with pytest.raises(swjax.InputError, match="is over"):
         skirmish.starting_from(swjax.advance(skirmish, midway, 1000))

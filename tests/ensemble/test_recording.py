@@ -173,7 +173,7 @@ def test_any_row_of_a_saved_sweep_replays_with_its_own_settings(
     skirmish, suffix, tmp_path, command
 ):
     uncertain = skirmish.set({"weather.visibility_m": "2000..8000"})
-    factors = {"sides.west.groups.tanks.count": [6, 40], "weather.rain_mm_h": [0, 9]}
+    factors = {"sides.west.groups.carriers.count": [6, 40], "weather.rain_mm_h": [0, 9]}
     runs, file = swjax.sweep(uncertain, factors, "7:10", **QUIETLY), tmp_path / f"runs{suffix}"
     swjax.save_runs(runs, file)
     for row, fingerprint in swjax.to_table(runs).fingerprint[::5].items():
@@ -181,7 +181,7 @@ def test_any_row_of_a_saved_sweep_replays_with_its_own_settings(
         assert (status, fingerprint in out) == (0, True)
     picked = swjax.extreme_runs(swjax.open_runs(file)).isel(seed=-1)
     recording = swjax.record(picked, **QUIETLY)
-    assert (recording.units.group == "tanks").sum() == 40 + 9
+    assert (recording.units.group == "carriers").sum() == 40
     assert recording.battle.get("weather.visibility_m") == picked.inputs.item()
 
 

@@ -117,6 +117,13 @@ def test_sweep_curves_average_over_the_other_factors(sweep, ax):
     np.testing.assert_allclose(ax.images[0].get_array(), means.T)
 
 
+def test_a_sampled_design_is_drawn_as_dots(sweep, ax):
+    sampled = sweep.assign_coords({"weather.rain_mm_h": ("point", [3, 1, 4, 1.5, 9, 2.6])})
+    plot.sweep_curve(sampled, "duration_s", ax=ax)
+    plot.sweep_heat_map(sampled.sel(seed=1), "duration_s", ax=ax)
+    assert (len(ax.lines), len(ax.images), len(ax.collections)) == (0, 0, 2)
+
+
 def test_a_tornado_ranks_the_informative(ax):
     plot.tornado([gradient("a", 2), gradient("b", -5), gradient("c", 0, False)], ax)
     assert [each.get_text() for each in ax.get_yticklabels()] == ["b (+0.1)", "a (+0.1)"]
@@ -175,13 +182,19 @@ def test_results_summarise_themselves_as_selected(skirmish_runs, sweep):
     assert "Of 64 runs" in skirmish_runs._repr_html_()
     assert "Of 5 runs" in skirmish_runs.isel(seed=slice(5))._repr_html_()
     assert "A sweep of 6 points" in sweep._repr_html_()
+    assert "on 1 seed." in sweep.sel(seed=0)._repr_html_()
     assert "Of 8 runs" in sweep.sel(point=2)._repr_html_()
     cut_down = [
         skirmish_runs.mean("seed"),
         skirmish_runs[["losses"]],
         skirmish_runs.sel(side="west"),
     ]
-    for each in (*cut_down, sweep.sel(seed=0), skirmish_runs.isel(seed=[])):
+    for each in (
+        *cut_down,
+        swjax.extreme_runs(skirmish_runs),
+        swjax.median_run(sweep),
+        skirmish_runs.isel(seed=[]),
+    ):
         assert "xarray" in each._repr_html_()
         assert "On average" not in each._repr_html_()
 
@@ -211,7 +224,7 @@ def test_a_report_keeps_names_as_text_and_reproduces_its_runs(page, awkward, cal
 def test_the_commands(command, skirmish_runs, sweep, awkward, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     swjax.save_runs(skirmish_runs, "runs.parquet")
-    swjax.save_runs(sweep, "sweep.csv")
+    swjax.save_runs(sweep.sel(seed=1), "sweep.csv")
     assert command("check", SKIRMISH, "--out", "map.png")[0] == 0
     assert Image.open("map.png").width > 600
     assert command("report", "sweep.csv", "--out", "sweep.html")[0] == 0

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import swjax
+from swjax.view.words import clock
 from tests.view.conftest import AWKWARD_GROUP, AWKWARD_SIDE
 
 STORED = Path(__file__).with_name("paused_frame.png")
@@ -126,6 +128,19 @@ def test_a_side_sees_only_its_contacts(page, recording, tmp_path):
     page.mouse.click(*pixel_of(page, contact.believed_x_m, contact.believed_y_m))
     expect(page.locator("#unit-name")).to_contain_text(f"west: {contact['name'].item()} (")
     expect(page.locator("#unit-state")).to_contain_text("A contact")
+
+
+def test_a_side_does_not_learn_who_hit_it_unseen(page, recording, tmp_path):
+    hits = recording.events.query("event == 'hit' and side == 'east'")
+    believed = recording.frames.believed_x_m
+    hit = next(h for h in hits.itertuples() if believed.sel(time=h.time_s, unit=h.unit).isnull())
+    open_replay(page, recording, tmp_path, view="west")
+    for _ in range(hit.target + 1):
+        page.keyboard.press("n")
+    line = page.get_by_role("button", name=re.compile(rf"^{clock(hit.time_s)}\sHit by"))
+    expect(line).to_contain_text("an unseen enemy")
+    page.get_by_label("View").select_option("")
+    expect(line).to_contain_text(hit.unit_name)
 
 
 def test_everything_works_from_the_keyboard(page, recording, tmp_path):

@@ -5,6 +5,7 @@ import {
   byId,
   clock,
   events,
+  frameAt,
   frames,
   KIND,
   LEVELS,
@@ -62,10 +63,11 @@ function rangeOf(at) {
   return ` at ${Math.round(steps / about.stepsPerM).toLocaleString("en")} m`;
 }
 
-function describe(at, unit, rounds) {
+function describe({ at, rounds, isUnseen }, unit) {
   const detail = about.details[events.detail[at]];
   const acts = events.unit[at] === unit;
-  const other = nameOf(acts ? events.target[at] : events.unit[at]) + rangeOf(at);
+  const known = nameOf(acts ? events.target[at] : events.unit[at]) + rangeOf(at);
+  const other = isUnseen ? "an unseen enemy" : known;
   switch (events.kind[at]) {
     case KIND.detection:
       return acts ? `Finds ${other}` : `Found by ${other}`;
@@ -94,10 +96,13 @@ function linesOf(unit, view) {
     if ((events.unit[at] !== unit && events.target[at] !== unit) || events.kind[at] === KIND.kill)
       continue;
     // Of the enemy's doings, a side knows only the hits that it takes.
-    const isKnown = view === null || events.side[at] === view || events.kind[at] === KIND.hit;
-    if (!isKnown) continue;
+    const isEnemys = view !== null && events.side[at] !== view;
+    const isUnseen =
+      isEnemys && !frames.believedX[frameAt(events.time[at]) * units.length + events.unit[at]];
+    if (isEnemys && (events.kind[at] !== KIND.hit || (isUnseen && events.unit[at] === unit)))
+      continue;
     if (events.kind[at] !== KIND.shot) {
-      lines.push({ at });
+      lines.push({ at, isUnseen });
       if (events.kind[at] === KIND.hit) exchanges = new Map();
       continue;
     }
@@ -126,11 +131,9 @@ export class Story {
       lines.length > MOST_LINES
         ? lines.toSpliced(MOST_LINES / 2, lines.length - MOST_LINES)
         : lines;
-    this.entries = kept.map(({ at, rounds }) => {
-      const button = element(
-        "button",
-        `${clock(events.time[at])}\u2002${describe(at, unit, rounds)}`,
-      );
+    this.entries = kept.map((line) => {
+      const { at } = line;
+      const button = element("button", `${clock(events.time[at])}\u2002${describe(line, unit)}`);
       button.addEventListener("click", () => seek(events.time[at]));
       return { button, timeS: events.time[at] };
     });
