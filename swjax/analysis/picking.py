@@ -19,7 +19,7 @@ Table = NDArray[Any]  # [point, seed]
 
 
 def median_run(runs: xr.Dataset, of: str | None = None) -> xr.Dataset:
-    """The most ordinary run: with the commonest winner, and middling losses and duration.
+    """The most ordinary run: with the commonest winner and ending, and middling losses and duration.
 
     With `of`, it is the most ordinary of those at the median of that outcome.
     """
@@ -27,7 +27,7 @@ def median_run(runs: xr.Dataset, of: str | None = None) -> xr.Dataset:
     names = ["duration_s", *(f"losses.{side}" for side in runs["side"].values)]
     ranks = [stats.rankdata(_outcome(runs, name), axis=1) for name in names]
     oddness = sum(np.square(each - each.mean(1, keepdims=True)) for each in ranks)
-    keys: list[Any] = [oddness, -_winners_share(runs)]
+    keys: list[Any] = [oddness, -_commonness(runs["ending"]), -_commonness(runs["winner"])]
     if of is not None:
         values = _outcome(runs, of)
         keys.append(values != np.quantile(values, 0.5, axis=1, method="lower", keepdims=True))
@@ -51,7 +51,7 @@ def upsets(runs: xr.Dataset, rarer_than: float = 0.25) -> xr.Dataset:
     if not 0 < rarer_than <= 0.5:
         raise InputError(f"rarer_than: must be a share above 0 and up to 0.5, not {rarer_than}")
     runs = _checked(runs)
-    won = np.array([_winners(runs) == side for side in runs["side"].values])
+    won = np.array([_outcome(runs, f"wins.{side}") > 0 for side in runs["side"].values])
     shares = won.mean(2, keepdims=True)
     is_upset = (won & (shares < np.minimum(shares[::-1], rarer_than))).any(0)
     return _at(runs, *np.nonzero(is_upset)).assign_attrs(picked="upset")
@@ -68,19 +68,19 @@ def _outcome(runs: xr.Dataset, name: str) -> Table:
     return np.atleast_2d(in_runs(runs, name))
 
 
-def _winners(runs: xr.Dataset) -> Table:
-    return np.atleast_2d(runs["winner"].transpose(..., "seed").values)
+def _table(variable: xr.DataArray) -> Table:
+    return np.atleast_2d(variable.transpose(..., "seed").values)
 
 
-def _winners_share(runs: xr.Dataset) -> Table:
-    winners = _winners(runs)
-    matches = [winners == name for name in np.unique(winners)]
+def _commonness(variable: xr.DataArray) -> Table:
+    """The share of a point's runs that have the same value as each."""
+    matches = [_table(variable) == value for value in np.unique(variable)]
     return np.asarray(sum(each * each.mean(1, keepdims=True) for each in matches))
 
 
 def _margin(runs: xr.Dataset) -> Table:
     share = runs["losses"] / runs["start_units"].sum("unit_type")
-    return np.atleast_2d((share.isel(side=1) - share.isel(side=0)).transpose(..., "seed").values)
+    return _table(share.isel(side=1) - share.isel(side=0))
 
 
 def _taken(runs: xr.Dataset, positions: Table) -> xr.Dataset:

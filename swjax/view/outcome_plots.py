@@ -58,11 +58,15 @@ def distribution(
     ax.xaxis.set_major_locator(
         ticker.MaxNLocator("auto", steps=[1, 2, 5], integer=scale == 1, min_n_ticks=1)
     )
-    ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+    ax.yaxis.set_major_formatter(_per_cent)
     title = words.outcome_in_words(of)
     return finish(
         ax, f"{title[0].upper()}{title[1:]}, in {len(values):,} runs", label, "share of runs"
     )
+
+
+def _per_cent(share: float, _: object) -> str:
+    return f"{100 * share:g}%"
 
 
 def _usual_step_s(runs: xr.Dataset) -> float:
@@ -87,7 +91,7 @@ def _winners(runs: xr.Dataset, ax: Axes, historical: str | None) -> Axes:
         color=[*style.SIDE_COLOURS, style.GREY],
         tick_label=labels,
     )
-    ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+    ax.yaxis.set_major_formatter(_per_cent)
     return finish(ax, f"Winner, in {runs.sizes['seed']:,} runs", "", "share of runs")
 
 

@@ -15,6 +15,7 @@ def sweep():
     return xr.Dataset(
         {
             "winner": (by_run, winner),
+            "ending": (by_run, [["morale"] * 5] * 2),
             "duration_s": (by_run, [[50, 10, 30, 40, 20], [10, 40, 30, 50, 20]]),
             "losses": ((*by_run, "side"), losses),
             "lost_units": ((*by_run, "side", "unit_type", "fate"), losses[..., None, None]),
@@ -34,6 +35,11 @@ def test_each_point_is_judged_on_its_own(sweep):
     assert rows(swjax.extreme_runs(sweep)) == [(0, 14), (0, 10), (1, 14), (1, 10)]
     assert rows(swjax.extreme_runs(sweep, "duration_s")) == [(0, 11), (0, 10), (1, 10), (1, 13)]
     assert rows(swjax.upsets(sweep, rarer_than=0.1)) == []
+
+
+def test_an_ordinary_run_ends_in_the_ordinary_way(sweep):
+    sweep.ending[0, 2] = "time"
+    assert rows(swjax.median_run(sweep))[0] == (0, 13)
 
 
 def test_the_only_side_that_ever_wins_is_no_underdog(sweep):

@@ -147,6 +147,18 @@ export class Story {
     if (this.unit === null) return;
     for (const entry of this.entries) entry.button.classList.toggle("to-come", entry.timeS > timeS);
     byId("unit-state").textContent = this.#state(scene);
+    const latest = this.entries.findLast((entry) => entry.timeS <= timeS) ?? this.entries[0];
+    if (latest !== this.latest) this.#scrollTo(latest.button);
+    this.latest = latest;
+  }
+
+  /** Not by scrollIntoView, which would scroll a notebook round the page as well. */
+  #scrollTo(line) {
+    const list = byId("unit-events");
+    const [top, bottom] = [line.offsetTop, line.offsetTop + line.offsetHeight];
+    if (top < list.scrollTop || bottom > list.scrollTop + list.clientHeight) {
+      list.scrollTop = top - list.clientHeight / 2;
+    }
   }
 
   #state(scene) {

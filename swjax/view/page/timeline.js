@@ -54,7 +54,11 @@ export function drawTimeline(canvas, view) {
 
   const room = (90 * devicePixelRatio * (endS - startS)) / width;
   const stepS = GRID_STEPS_S.find((each) => each >= room) ?? endS;
-  for (let timeS = (Math.floor(startS / stepS) + 1) * stepS; timeS < endS; timeS += stepS) {
+  for (
+    let timeS = (Math.floor(startS / stepS) + 1) * stepS;
+    timeS < endS - room / 2;
+    timeS += stepS
+  ) {
     context.fillStyle = "#c8c8c4";
     context.fillRect(Math.round(across(timeS)), 0, 1, height);
     write(context, clock(timeS), [across(timeS) + 4, height / 2 + 4], "#666666", "", "left");
