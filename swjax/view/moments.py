@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageColor
 
 from swjax.ensemble.recording import Recording
 from swjax.scenario.source import source_of
@@ -120,12 +120,7 @@ def animation(recording: Recording, view: str | None) -> bytes:
     canvas, ax = FigureCanvasAgg(figure), _draw_background(recording, view, figure.add_subplot())
     canvas.draw()  # type: ignore[no-untyped-call]
     background = canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
-    # With one palette for all frames, each need hold only what changed.
-    palette, pictures = _picture(canvas).quantize(200), []
-    exact = [*np.unique(style.PAINTS), style.SUPPRESSION, style.ALARM]
-    palette.putpalette(
-        bytes(palette.getpalette() or ()) + bytes.fromhex("".join(c[1:] for c in exact))
-    )
+    palette, pictures = _palette(_picture(canvas)), []
     last = recording.frames.sizes["time"] - 1
     for index in np.unique(np.linspace(0, last, _GIF_FRAMES).round().astype(int)):
         canvas.restore_region(background)  # type: ignore[no-untyped-call]
@@ -138,6 +133,17 @@ def animation(recording: Recording, view: str | None) -> bytes:
         file, "gif", save_all=True, append_images=pictures[1:], duration=durations, loop=0
     )
     return file.getvalue()
+
+
+def _palette(background: Image.Image) -> Image.Image:
+    """One for all frames, so that each need hold only what changed."""
+    marks = [*np.unique(style.PAINTS), style.SUPPRESSION, style.ALARM]
+    solid = np.array([ImageColor.getrgb(each) for each in marks])
+    ground = np.median(np.asarray(background)[::8, ::8], axis=(0, 1))
+    blends = np.array([ground + opacity * (solid - ground) for opacity in (1, 0.55, 0.3)], np.uint8)
+    palette = background.quantize(256 - blends.size // 3)
+    palette.putpalette(bytes(palette.getpalette() or ()) + blends.tobytes())
+    return palette
 
 
 def _picture(canvas: FigureCanvasAgg) -> Image.Image:

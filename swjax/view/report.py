@@ -126,7 +126,7 @@ def _sweep(runs: xr.Dataset) -> Section:
         means = in_runs(runs, name).mean(1)
         shown = words.time_in_words if name == "duration_s" else "{:.3g}".format
         low, high = (
-            f"{shown(means[at])} ({_point_in_words(runs, at)})"
+            f"{shown(means[at])} at point {runs['point'].values[at]}"
             for at in (means.argmin(), means.argmax())
         )
         what = f"The mean {words.outcome_in_words(name)}"
@@ -139,11 +139,6 @@ def _sweep(runs: xr.Dataset) -> Section:
     if len(paths) > _MOST_FACTORS:
         sentences.append(f"Only the first {_MOST_FACTORS} factors are plotted.")
     return Section("What happened", sentences, list(map(_picture, plots)), tables.runs_html(runs))
-
-
-def _point_in_words(runs: xr.Dataset, at: int) -> str:
-    values = (f"{p} {words.factor_value(runs[p].values[at])}" for p in factors_of(runs))
-    return ", ".join(list(values)[:_MOST_FACTORS])
 
 
 def _gradients(name: str, found: Sequence[Gradient]) -> Section:

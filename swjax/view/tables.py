@@ -76,7 +76,7 @@ def summary_html(summary: Summary) -> str:
 
 
 def _sweep_html(runs: xr.Dataset) -> str:
-    shown, paths = runs.isel(point=slice(MOST_ROWS)), factors_of(runs)
+    shown, paths = runs.isel(point=slice(MOST_ROWS)), ["point", *factors_of(runs)]
     outcomes = {n: in_runs(shown, n) for n in headline_names(runs["side"].values.tolist())}
     rows = [
         [words.factor_value(shown[path].values[at]) for path in paths]

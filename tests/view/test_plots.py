@@ -182,6 +182,7 @@ def test_results_summarise_themselves_as_selected(skirmish_runs, sweep):
     assert "Of 64 runs" in skirmish_runs._repr_html_()
     assert "Of 5 runs" in skirmish_runs.isel(seed=slice(5))._repr_html_()
     assert "A sweep of 6 points" in sweep._repr_html_()
+    assert "a.<wbr>&lt;b&gt;" in sweep.rename({"weather.rain_mm_h": "a.<b>"})._repr_html_()
     assert "on 1 seed." in sweep.sel(seed=0)._repr_html_()
     assert "Of 8 runs" in sweep.sel(point=2)._repr_html_()
     cut_down = [

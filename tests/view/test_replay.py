@@ -50,7 +50,9 @@ def test_a_paused_frame_is_the_stored_picture(page, recording, tmp_path):
         page.add_init_script(f"{context}.prototype.fillText = () => {{}}")
     open_replay(page, recording, tmp_path, time_s=MOMENT_S)
     # Fonts differ between machines, so the map has no words and a size of its own.
-    page.add_style_tag(content="#map { position: fixed; inset: 0; width: 640px; height: 480px }")
+    page.add_style_tag(
+        content="#map { position: fixed; inset: 0; z-index: 1; width: 640px; height: 480px }"
+    )
     page.wait_for_function("() => document.getElementById('map').width == 640")
     if os.environ.get("SWJAX_UPDATE_PICTURES"):
         picture(page).save(STORED, optimize=True)
