@@ -19,7 +19,7 @@ Table = NDArray[Any]  # [point, seed]
 
 
 def median_run(runs: xr.Dataset, of: str | None = None) -> xr.Dataset:
-    """The most ordinary run: with the commonest winner and ending, and middling losses and duration.
+    """The most ordinary run: the commonest winner and ending, with middling losses and duration.
 
     With `of`, it is the most ordinary of those at the median of that outcome.
     """

@@ -39,21 +39,17 @@ def distribution(
         step, label = _usual_step_s(runs), f"duration ({unit})"
     # Each bin holds the same number of possible values, or the bars would form a comb.
     width = step * np.ceil((np.ptp(values) / step + 1) / _MOST_BINS)
-    edges = (
-        np.arange((np.rint(values.min() / step) - 0.5) * step - 1e-9, values.max() + width, width)
-        / scale
-    )
+    first = (np.rint(values.min() / step) - 0.5) * step - 1e-9
+    edges = np.arange(first, values.max() + width, width) / scale
     shares = np.full(len(values), 1 / len(values))
     ax.hist(values / scale, edges.tolist(), weights=shares, color=colour_of(runs, of), rwidth=0.92)
     if span:
-        low, high = np.divide(span, scale)
-        mark: Any = ax.axvline(low, color=style.INK, linestyle="--")
-        if high > low:
-            mark.remove()
-            pad = step / scale / 2
-            mark = ax.axvspan(
-                low - pad, high + pad, fc=style.ALARM, ec=style.INK, alpha=0.35, zorder=0
-            )
+        low, high = np.add(span, [-step / 2, step / 2]) / scale
+        mark = (
+            ax.axvspan(low, high, fc=style.ALARM, ec=style.INK, alpha=0.35, zorder=0)
+            if span[1] > span[0]
+            else ax.axvline(span[0] / scale, color=style.INK, linestyle="--")
+        )
         legend(ax, [(mark, "recorded")])
     ax.xaxis.set_major_locator(
         ticker.MaxNLocator("auto", steps=[1, 2, 5], integer=scale == 1, min_n_ticks=1)
