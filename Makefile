@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: battle install test test-notebooks notebooks pictures test-slow test-oldest lint bench bench-gpu
+.PHONY: battle install test test-full notebooks pictures test-slow test-oldest lint bench bench-gpu
 
 battle: $(VENV)/installed
 	$(BIN)/swjax run 73_easting --seeds 4096
@@ -13,8 +13,8 @@ install: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadscope
 
-test-notebooks: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses 2 -m notebook
+test-full: $(VENV)/installed-dev
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m full
 
 # At full size, keeping their outputs.
 notebooks: $(VENV)/installed-dev

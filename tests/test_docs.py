@@ -40,7 +40,7 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     exec("\n".join(blocks(page, "python")), {})
 
 
-@pytest.mark.notebook
+@pytest.mark.full
 @pytest.mark.parametrize("path", notebooks.ALL, ids=lambda path: path.stem)
 def test_notebooks_run(path, tmp_path, monkeypatch):
     monkeypatch.setenv("SWJAX_QUICK", "1")

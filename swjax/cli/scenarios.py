@@ -62,7 +62,8 @@ def check(
     for name, side in counts.items():
         rows = [(kind, *(f"{each[kind]:,}" for each in side.values())) for kind in side["units"]]
         print_table((name, *side), [*rows, ("total", *(f"{c.total():,}" for c in side.values()))])
-    say("", f"Drew the map in {out}." if out else "Add --out FILE.png to draw its map.")
+    if out:
+        say("", f"Drew the map in {out}.")
 
 
 def schema() -> None:

@@ -58,9 +58,8 @@ def tick(battle: Battle, state: State) -> tuple[State, Float32[Array, ""], Effec
         (morale_log_chance,) = stages.run(update_morale)
         stages.run(move)
 
-        judged = stages.chosen(judge)(battle, stages.state)
-        log_chance = (fire_log_chance + morale_log_chance).sum()
-        return select(state.finished, state, judged), log_chance, suffered
+        state = select(state.finished, state, stages.chosen(judge)(battle, stages.state))
+        return state, (fire_log_chance + morale_log_chance).sum(), suffered
 
 
 @jax.jit

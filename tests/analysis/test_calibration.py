@@ -79,6 +79,7 @@ def test_bad_requests(command, tmp_path, record, fit, words):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.full
 def test_the_command_fits_and_writes_what_run_accepts(command, tmp_path):
     """Only the ratio of the two lethalities bears on losses, so their product stays open."""
     (tmp_path / "record.yaml").write_text("winner: blue\nlosses.blue: 2\nlosses.red: 8")

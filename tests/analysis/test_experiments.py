@@ -71,6 +71,7 @@ def test_padding_to_a_larger_variant_changes_no_run(skirmish):
 
 
 @pytest.mark.parametrize("design", ["latin", "sobol"])
+@pytest.mark.full
 def test_sampled_designs_cover_every_stratum_and_follow_the_exact_curve(design):
     factors = {KILL_A: "0.2..1", KILL_B: [0.2, 0.4]}
     runs = swjax.sweep("duel", factors, 2048, design=design, points=16, **QUIETLY)
@@ -98,6 +99,7 @@ def test_a_users_own_design(tmp_path):
         designs.read_design(path)
 
 
+@pytest.mark.full
 def test_sobol_indices_of_the_duel():
     """A win is 0 or 1, so the exact indices follow from the chance of it over the factors."""
     dummy = "catalogue.ammunition.shot_a.min_range_m"
@@ -133,6 +135,7 @@ def test_a_factorial_comparison():
     assert high - low < 0.5 * 2 * 1.96 * (2 * 0.25 / 20_000) ** 0.5  # pairing pays
 
 
+@pytest.mark.full
 def test_two_equal_battles_differ_by_nothing_but_claim_no_certainty():
     value, low, high = swjax.compare("duel", "duel", 256, **QUIETLY).differences["variant"][
         "wins.a"

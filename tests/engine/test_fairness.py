@@ -53,7 +53,10 @@ def mirrored(quarter_turns, first):
     )
 
 
-@pytest.mark.parametrize("seeds", [2048, pytest.param(16_384, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "seeds",
+    [pytest.param(2048, marks=pytest.mark.full), pytest.param(16_384, marks=pytest.mark.slow)],
+)
 @pytest.mark.parametrize(("quarter_turns", "first"), [(0, "a"), (1, "b"), (2, "a"), (3, "b")])
 def test_a_mirrored_battle_is_won_half_the_time(quarter_turns, first, seeds):
     span = range(quarter_turns * seeds, (quarter_turns + 1) * seeds)

@@ -24,7 +24,7 @@ def test_golden_fingerprints(name):
 @pytest.mark.parametrize(
     "name",
     [
-        "skirmish",
+        pytest.param("skirmish", marks=pytest.mark.full),
         *(pytest.param(n, marks=pytest.mark.slow) for n in ("73_easting", "golan_heights")),
     ],
 )

@@ -54,6 +54,7 @@ def test_nothing_that_an_unseen_enemy_does_changes_a_side():
         np.testing.assert_equal(west_side(one("watcher", 2000, count=4)), alone)
 
 
+@pytest.mark.full
 def test_hidden_enemies_do_not_slow_the_finding_of_a_visible_one():
     crowd = {"crowd": one("target", 3000, formation="box", spacing_m=5)["target"]}
     battle = proving_ground(

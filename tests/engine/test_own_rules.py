@@ -59,6 +59,7 @@ def recording(custom):
     return swjax.record(custom, 0, **QUIETLY)
 
 
+@pytest.mark.full
 def test_a_commander_directs_its_own_units_and_then_lets_them_go(recording):
     gunner = recording.frames.sel(unit=0, time=[0, 20, 30, 40, 60])
     np.testing.assert_allclose(gunner.y_m, [4000, 4000, 4020, 4040, 4040], atol=1)
@@ -73,6 +74,7 @@ def test_a_commander_directs_its_own_units_and_then_lets_them_go(recording):
     ]
 
 
+@pytest.mark.full
 def test_a_loss_to_a_users_stage_is_nobodys_kill(custom):
     events = pd.concat(swjax.record(custom, seed, **QUIETLY).events for seed in range(4))
     assert set(events.target_name[events.event == "kill"]) == {"watcher 1"}

@@ -40,6 +40,7 @@ def test_a_users_own_vmap_and_scan_with_64_bit_mode_off(skirmish, expected):
     assert swjax.fingerprint(skirmish, final) == expected[:16]
 
 
+@pytest.mark.full
 def test_one_seed_alone_with_64_bit_mode_on(skirmish, expected):
     with jax.enable_x64(True):
         state = swjax.init(skirmish, 5)
@@ -64,6 +65,7 @@ def test_order_of_sides_and_groups(expected):
     assert fingerprints(swjax.load(data), 64) == expected
 
 
+@pytest.mark.full
 def test_padding_binning_and_the_search_bound_decide_nothing(skirmish, expected, monkeypatch):
     """With slots enough to be sorted, wider tables, another chunk, and every pair worked out."""
     observer_bounds = search.observer_bounds
@@ -148,7 +150,7 @@ def test_no_float32_formula_reaches_the_state(skirmish, monkeypatch):
     # The bound decides nothing, and the others only add up the log-chance.
     exempt = ("observer_bounds", "under_bound", "_score", "apply")
     monkeypatch.setattr(worklist._visit_p, "bind", worklist._visit_all, raising=False)
-    afresh = functools.partial(swjax.scored_step.__wrapped__)  # or JAX would reuse its last trace
+    afresh = functools.partial(swjax.engine.tick.tick.__wrapped__)  # or JAX reuses its last trace
     tick = jax.make_jaxpr(afresh)(skirmish, swjax.init(skirmish, 0))
     operations = list(float32_operations(tick.jaxpr.replace(eqns=tick.jaxpr.eqns[:-2])))
     assert len(operations) > 100

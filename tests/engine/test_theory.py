@@ -62,7 +62,7 @@ def test_duel_with_nearly_exponential_times():
 @pytest.mark.parametrize(
     ("blue", "red", "blue_rate", "seeds"),
     [
-        (10, 8, 1, 20_000),
+        pytest.param(10, 8, 1, 20_000, marks=pytest.mark.full),
         (10, 10, 1, 8000),
         pytest.param(10, 8, 1, 200_000, marks=pytest.mark.slow),
         pytest.param(3, 2, 1, 40_000, marks=pytest.mark.slow),

@@ -148,7 +148,8 @@ class TestFiles:
             assert swjax.summarise(runs).losses["west"].at_start["units"] == 34
             swjax.save_runs(runs, tmp_path / f"{number}{suffix}")
             opened = swjax.open_runs(tmp_path / f"{number}{suffix}")
-            xr.testing.assert_equal(opened.squeeze(), runs, check_dim_order=False)
+            plain = (xr.Dataset(each.data_vars, each.coords) for each in (opened.squeeze(), runs))
+            xr.testing.assert_equal(*plain, check_dim_order=False)
 
     def test_nothing_is_overwritten_unasked(self, skirmish_runs, tmp_path, suffix):
         path = tmp_path / f"mine{suffix}"

@@ -222,6 +222,7 @@ def test_a_report_keeps_names_as_text_and_reproduces_its_runs(page, awkward, cal
     assert (again.fingerprint == runs.fingerprint).all()
 
 
+@pytest.mark.full
 def test_the_commands(command, skirmish_runs, sweep, awkward, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     swjax.save_runs(skirmish_runs, "runs.parquet")
