@@ -45,7 +45,8 @@ def _milliseconds(duration_s: float) -> Any:
 
 
 def _weather(scenario: Scenario) -> Weather:
-    figures = scenario.weather.model_dump() | {"start_time": scenario.start_time}
+    later = {"wind_m_s", "wind_from_deg", "sea_state", "spells", "turns_to_per_h", "timetable"}
+    figures = scenario.weather.model_dump(exclude=later) | {"start_time": scenario.start_time}
     for key in ("start_time", "sunrise", "sunset"):
         figures[f"{key}_s"] = seconds_of_day(figures.pop(key))
     return Weather(**_float32(figures))

@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 
 from swjax.scenario.errors import Place, PlacedError
-from swjax.scenario.schema import Group, Order, Scenario
+from swjax.scenario.orders import Order
+from swjax.scenario.schema import Group, Scenario
 from swjax.scenario.terrain import Floats, check_on_map, polygon
 
 # Steps of the R2 sequence, which fills a square evenly at any count: powers of the plastic number.

@@ -1,5 +1,6 @@
 """The kinds of value that scenario files hold, and how each is read from text."""
 
+import datetime
 import math
 import re
 from collections.abc import Mapping
@@ -72,6 +73,13 @@ def _read_time_of_day(value: Any) -> str:
     return f"{hours:02}:{minutes:02}:{seconds:02}"
 
 
+def _read_date(value: Any) -> str:
+    try:
+        return datetime.date.fromisoformat(str(value).strip()).isoformat()
+    except ValueError:
+        raise ValueError("write a date as year-month-day, such as 1991-02-26") from None
+
+
 def seconds_of_day(time_of_day: str) -> int:
     """A validated time of day in seconds from midnight."""
     hours, minutes, seconds = map(int, time_of_day.split(":"))
@@ -142,6 +150,7 @@ Range = Annotated[
 TimeOfDay = Annotated[
     str, BeforeValidator(_read_time_of_day), WithJsonSchema({"type": ["string", "integer"]})
 ]
+Date = Annotated[str, BeforeValidator(_read_date)]
 
 Coordinate = Annotated[float, Field(ge=-limits.MAP_M, le=2 * limits.MAP_M)]
 Point = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]

@@ -9,7 +9,8 @@ from swjax.engine.battle import NEVER_MS
 from swjax.scenario import limits
 from swjax.scenario.deployment import destinations_m, direction
 from swjax.scenario.errors import Place, PlacedError, unknown
-from swjax.scenario.schema import Group, Order, Scenario
+from swjax.scenario.orders import Order
+from swjax.scenario.schema import Group, Scenario
 from swjax.scenario.terrain import Floats, check_on_map, steps_per_m
 
 _OBJECTIVE_FILL = 0.8  # an attack ends with its units within this share of the objective's radius

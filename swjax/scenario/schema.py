@@ -1,6 +1,5 @@
 """The schema of a scenario. x runs east and y north, in metres from the map's south-west corner."""
 
-import itertools
 import math
 from typing import Annotated, Literal, Self
 
@@ -9,11 +8,12 @@ from pydantic import Field, model_validator
 from swjax.engine.parameters import Model
 from swjax.scenario import limits
 from swjax.scenario.catalogue import Catalogue, Mount
-from swjax.scenario.errors import PlacedError, unknown
+from swjax.scenario.climate import Weather
+from swjax.scenario.errors import Place, PlacedError, unknown
 from swjax.scenario.fields import (
     AnyCase,
     Cohesion,
-    Decibels,
+    Date,
     Length,
     Line,
     Name,
@@ -29,13 +29,10 @@ from swjax.scenario.fields import (
     Training,
     Whole,
 )
+from swjax.scenario.landscape import Terrain
+from swjax.scenario.orders import Engagement, Order, check_sequence
 
 LOSS_KINDS = {"losses": "lost_units", "lost_vehicles": "lost_vehicles", "lost_men": "lost_men"}
-
-Height = Annotated[float, Field(ge=-5000, le=5000)]
-Going = Annotated[float, Field(ge=0.01, le=4)]
-Extinction = Annotated[float, Field(ge=0, le=1000)]
-FewFeatures = Field(max_length=limits.TERRAIN_FEATURES)
 
 
 class About(Section):
@@ -47,107 +44,6 @@ class About(Section):
     historical_winner: Name | None = None
     recorded: dict[str, Recorded] = Field(default_factory=dict)
     """What happened, for plots to mark, as in {duration_s: 1380, losses.SIDE: 71..83}."""
-
-
-class Relief(Section):
-    """Rolling ground from smooth noise. It is the same in every run."""
-
-    amplitude_m: Annotated[float, Field(ge=0, le=3000)]
-    """The ground stays within this of level 0."""
-    wavelength_m: Length
-    """Roughly, the distance from one rise to the next."""
-    seed: Annotated[int, Field(ge=0, lt=2**32), Whole] = 0
-
-
-class Hill(Section):
-    at_m: Point
-    radius_m: Length
-    """To its foot."""
-    height_m: Height
-    """Negative for a hollow."""
-
-
-class Ridge(Section):
-    line_m: Line
-    """Its crest."""
-    width_m: Length
-    """From foot to foot."""
-    height_m: Height
-    """Negative for a valley."""
-
-
-class Berm(Section):
-    """A bank too narrow to stand on. Its crest blocks sight exactly, however thin it is."""
-
-    line_m: Line
-    width_m: Length
-    """Of the strip that is slow to cross."""
-    height_m: Annotated[float, Field(ge=0.01, le=1000)]
-    going: Going = 0.3
-    """The factor on speed while crossing."""
-
-
-class Shape(Section):
-    """A polygon, or a strip along a line."""
-
-    polygon_m: Polygon | None = None
-    line_m: Line | None = None
-    width_m: Length | None = None
-    """Of the strip along line_m."""
-
-    @model_validator(mode="after")
-    def _check_shape(self) -> Self:
-        chosen = self.one_of("polygon_m", "line_m")
-        self.allow_for(chosen, chosen, {"polygon_m": (), "line_m": ("width_m",)})
-        return self
-
-
-class Area(Shape):
-    """A kind of ground. Where areas overlap, the last one listed holds."""
-
-    cover: Share = 0.0
-    """The share of otherwise damaging rounds that walls, trunks and rocks stop."""
-    concealment: Annotated[float, Field(ge=0, le=0.999)] = 0.0
-    """The share of a unit's outline that is hidden from sight."""
-    going: Going = 1.0
-    """The factor on speed, and on the distance that fuel lasts."""
-
-
-class Terrain(Section):
-    """The map. The heights of relief, hills and ridges add up."""
-
-    size_m: Annotated[
-        list[Annotated[float, Field(ge=10, le=limits.MAP_M)]], Field(min_length=2, max_length=2)
-    ]
-    """East-west, then north-south."""
-    cell_m: Length | None = None
-    """Spacing of the height raster. By default a sixteenth of the narrowest landform."""
-    relief: Relief | None = None
-    hills: Annotated[dict[Name, Hill], FewFeatures] = Field(default_factory=dict)
-    ridges: Annotated[dict[Name, Ridge], FewFeatures] = Field(default_factory=dict)
-    berms: Annotated[dict[Name, Berm], FewFeatures] = Field(default_factory=dict)
-    hull_down: Annotated[dict[Name, Shape], FewFeatures] = Field(default_factory=dict)
-    """Firing positions: any unit that halts in one is hull-down."""
-    areas: Annotated[dict[Name, Area], FewFeatures] = Field(default_factory=dict)
-
-
-class Weather(Section):
-    """Air and light."""
-
-    visibility_m: Annotated[float, Field(ge=1, le=1e9)] = 20_000.0
-    """The range at which full contrast fades to 2%, before rain and obscurants."""
-    rain_mm_h: Annotated[float, Field(ge=0, le=500)] = 0.0
-    icing: Share = 0.0
-    """Ice on optics and antennas, from none to the worst."""
-    visual_obscurant_per_km: Extinction = 0.0
-    """Extinction by smoke or dust: contrast falls as exp(-this x range)."""
-    thermal_obscurant_per_km: Extinction = 0.0
-    radar_obscurant_per_km: Extinction = 0.0
-    ambient_noise_db: Decibels = 40.0
-    sunrise: TimeOfDay = "06:00:00"
-    sunset: TimeOfDay = "18:00:00"
-    night_lux: Annotated[float, Field(ge=1e-5, le=400)] = 0.01
-    """About 0.001 by starlight and 0.2 under a full moon."""
 
 
 class Objective(Section):
@@ -170,38 +66,10 @@ class End(Section):
     """A side is beaten when this share of its men are casualties or have lost their weapons."""
     collapse_share: Annotated[float, Field(gt=0, le=1)] = 0.6
     """A side is beaten when this share of its remaining men have routed or surrendered."""
+    exhausted_share: Annotated[float, Field(gt=0, le=1)] | None = None
+    """A side is beaten when this share of its remaining men are out of ammunition or fuel."""
     hold_s: Seconds = 300.0
     """A side wins by taking every objective and holding them uncontested for this long."""
-
-
-class Order(Section):
-    """A group's order. With no start it begins when the one before is carried out."""
-
-    do: Annotated[Literal["hold", "advance", "attack", "withdraw"], AnyCase]
-    waypoints_m: Annotated[list[Point], Field(max_length=limits.LEGS_PER_GROUP)] | None = None
-    """Where the group's centre goes. An attack passes them on the way to its objective."""
-    objective: Name | None = None
-    speed_m_s: Annotated[float, Field(ge=0.01, le=1000)] | None = None
-    """The most; by default as fast as the units can."""
-    halt_to_fire: bool | None = None
-    """Whether units stop while they have a target. By default they do, unless withdrawing."""
-    start_s: Seconds | None = None
-    """Begin at this time into the battle, dropping earlier orders."""
-    start_on: Annotated[Literal["contact", "report"], AnyCase] | None = None
-    """Begin when the group meets the enemy, or hears the side's first report of one."""
-
-    @model_validator(mode="after")
-    def _check_order(self) -> Self:
-        case = f"an order to {self.do}"
-        if self.do == "hold":
-            self.refuse(case, "waypoints_m", "objective", "speed_m_s", "halt_to_fire")
-        elif self.do == "attack":
-            self.require(case, "objective")
-        elif not self.waypoints_m:
-            raise PlacedError(("waypoints_m",), f"missing; {case} needs at least one [x, y]")
-        else:
-            self.refuse(case, "objective")
-        return self
 
 
 class Additions(Section):
@@ -224,6 +92,18 @@ class Group(Section):
     ammunition_share: Share = 1.0
     engage_within_m: Range = math.inf
     """Hold fire beyond this."""
+    fire: Engagement | None = None
+    """Rules of engagement: free, return (only once the group is fired on), or hold."""
+    silent: bool | None = None
+    """Keep radars, jammers and active sonar off."""
+    headquarters: bool | None = None
+    """As such groups are lost, the side's reports, orders and calls for fire take longer."""
+    arrives_s: Seconds | None = None
+    """A reinforcement, which appears at this time. Give a range for an uncertain one."""
+    stores_share: Share | None = None
+    """How full a depot or a supply truck starts."""
+    sorties: Annotated[int, Field(ge=1, le=10_000), Whole] | None = None
+    """How often each aircraft flies its orders. By default, as often as it can."""
     add: Additions = Additions()
     remove: list[Name] = Field(default_factory=list)
     """Weapons, ammunition or sensors of the catalogue unit that the group lacks."""
@@ -238,42 +118,36 @@ class Group(Section):
     """Deploy evenly over this polygon."""
     positions_m: list[Point] | None = None
     """Deploy one unit at each of these points."""
+    base: Name | None = None
+    """Deploy aircraft on the airfield or the carriers of this group of the same side."""
     facing_deg: Annotated[float, Field(ge=0, le=360)] | None = None
     """Clockwise from north. By default toward its first advance, or else the map's centre."""
     orders: list[Order] = Field(default_factory=list)
 
+    @property
+    def deployed_by(self) -> str:
+        """The key that says where it starts."""
+        return self.one_of("at_m", "line_m", "polygon_m", "positions_m", "base")
+
     @model_validator(mode="after")
     def _check_group(self) -> Self:
-        deployment = self.one_of("at_m", "line_m", "polygon_m", "positions_m")
-        if deployment != "at_m":
+        deployment = self.deployed_by
+        if deployment not in ("at_m", "base"):
             self.refuse(f"a group deployed by {deployment}", "formation", "spacing_m")
         if self.positions_m is not None and len(self.positions_m) != self.count:
             listed = len(self.positions_m)
             raise PlacedError(("count",), f"must be {listed}, the number of positions_m")
-        for index, (before, order) in enumerate(itertools.pairwise(self.orders), start=1):
-            if before.do == "hold" and order.start_s is None and order.start_on is None:
-                raise PlacedError(
-                    ("orders", index), "a hold never ends by itself; add start_s or start_on here"
-                )
-        signals = [order.start_on for order in self.orders]
-        for index, signal in enumerate(signals):
-            if signal and signal in signals[:index]:
-                raise PlacedError(
-                    ("orders", index, "start_on"),
-                    f"an order above starts on {signal} too, and would never run; remove one",
-                )
-        times = [(at, o.start_s) for at, o in enumerate(self.orders) if o.start_s is not None]
-        for (_, earlier_s), (index, later_s) in itertools.pairwise(times):
-            if later_s <= earlier_s:
-                raise PlacedError(
-                    ("orders", index, "start_s"), "is not after the order above; list them in time"
-                )
+        check_sequence(self.orders)
         return self
 
 
 class Side(Section):
     report_delay_s: Seconds = 20.0
     """From a unit's first sighting of an enemy until the rest of the side knows."""
+    order_delay_s: Seconds | None = None
+    """From an order's time or trigger until a group acts on it. Opening orders have none."""
+    call_for_fire_s: Seconds | None = None
+    """For guns to take on a contact that they have not found themselves. By default 60."""
     groups: Annotated[dict[Name, Group], Field(max_length=limits.GROUPS_PER_SIDE)]
 
     @model_validator(mode="after")
@@ -303,6 +177,10 @@ class Scenario(Section):
     about: About = About()
     tick_s: Annotated[float, Field(ge=0.001, le=600)] = 2.0
     start_time: TimeOfDay = "12:00:00"
+    date: Date | None = None
+    """With the map's latitude and longitude, it gives the daylight. As 1991-02-26."""
+    utc_offset_h: Annotated[float, Field(ge=-14, le=14)] | None = None
+    """Of start_time. By default that is local mean time."""
     terrain: Terrain
     weather: Weather = Weather()
     objectives: Annotated[dict[Name, Objective], Field(max_length=limits.OBJECTIVES)] = Field(
@@ -340,13 +218,28 @@ class Scenario(Section):
             )
         if not self.objectives and self.end.given("hold_s"):
             raise PlacedError(("end", "hold_s"), "has no effect without objectives; remove it")
+        self._check_date()
         amounts = ["duration_s", *(f"{kind}.{side}" for kind in LOSS_KINDS for side in self.sides)]
         for name in self.about.recorded.keys() - amounts:
             raise PlacedError(("about", "recorded", name), unknown("outcome", name, amounts))
-        named_sides = {("about", "historical_winner"): self.about.historical_winner} | {
+        named_sides: dict[Place, str | None] = {
+            ("about", "historical_winner"): self.about.historical_winner
+        }
+        named_sides |= {
             ("objectives", name, "held_by"): each.held_by for name, each in self.objectives.items()
         }
+        for name, field in self.terrain.minefields.items():
+            named_sides["terrain", "minefields", name, "laid_by"] = field.laid_by
         for place, side in named_sides.items():
             if side is not None and side not in self.sides:
                 raise PlacedError(place, unknown("side", side, self.sides))
         return self
+
+    def _check_date(self) -> None:
+        if self.date is None:
+            self.refuse("a scenario with no date", "utc_offset_h")
+        elif self.terrain.latitude_deg is None:
+            raise PlacedError(("date",), "needs terrain.latitude_deg and longitude_deg; add them")
+        for key in ("sunrise", "sunset"):
+            if self.date and self.weather.given(key):
+                raise PlacedError(("weather", key), "follows from the date and place; remove it")

@@ -18,7 +18,7 @@ from swjax.kernels import sight
 from swjax.kernels.grid import MAX_COORDINATE
 from swjax.scenario import limits, padding
 from swjax.scenario.errors import Place, PlacedError
-from swjax.scenario.schema import Area, Relief, Shape, Terrain
+from swjax.scenario.landscape import Area, Relief, Shape, Terrain
 
 Floats = NDArray[np.float64]
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageChops
 
 from swjax.engine.battle import Areas, Battle
 from swjax.kernels.sight import CELL_BITS
-from swjax.scenario.schema import Terrain
+from swjax.scenario.landscape import Terrain
 from swjax.scenario.source import source_of
 
 Floats = NDArray[np.float32]
