@@ -26,6 +26,24 @@ def blast_chance(lethal_area_m2: Real, variance_m2: Real) -> Real:
 
 
 @formula
+def carleton_chance(lethal_area_m2: Real, miss_m2: Real, variance_m2: ArrayLike = 0.0) -> Real:
+    """The same at a squared distance d^2: b^2 / (b^2 + s^2) exp(-d^2 / (2 (b^2 + s^2)))."""
+    spread_m2 = lethal_area_m2 + 2 * jnp.pi * variance_m2 + 1e-12
+    return lethal_area_m2 / spread_m2 * jnp.exp(-jnp.pi * miss_m2 / spread_m2)
+
+
+@formula
+def meeting_time_s(run_m: tuple[Real, Real], drift_m_s: tuple[Real, Real], speed_m_s: Real) -> Real:
+    """The least t with |run + drift t| = speed t, or infinity if the target cannot be caught."""
+    (east_m, north_m), (east_m_s, north_m_s) = run_m, drift_m_s
+    range_m2, opening = east_m**2 + north_m**2, east_m * east_m_s + north_m * north_m_s
+    discriminant = opening**2 + range_m2 * (speed_m_s**2 - east_m_s**2 - north_m_s**2)
+    closing = jnp.sqrt(jnp.maximum(discriminant, 0.0)) - opening
+    caught = (discriminant >= 0) & (closing > 0)
+    return jnp.where(caught, range_m2 / closing, jnp.where(range_m2 == 0, 0.0, jnp.inf))
+
+
+@formula
 def at_least_one(chance: Real, trials: ArrayLike) -> Real:
     """1 - (1 - p)^n, with a finite derivative at p = 1."""
     return -jnp.expm1(jnp.log1p(-chance * (1 - 1e-15)) * trials)

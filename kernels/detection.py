@@ -74,6 +74,12 @@ def radar_snr_db(
 
 
 @formula
+def one_way_share(frequency_hz: Real, range_m2: Real) -> Real:
+    """Friis: what an isotropic antenna receives of an effective power, (lambda / (4 pi R))^2."""
+    return (LIGHT_M_PER_S / (4 * math.pi * frequency_hz)) ** 2 / range_m2
+
+
+@formula
 def fluctuating_echo_chance(snr_db: Real, false_alarm_chance: ArrayLike) -> Real:
     """Chance of detecting a Swerling 1 target in one look: Pfa^(1 / (1 + SNR))."""
     return jnp.exp(jnp.log(false_alarm_chance) / (1 + jnp.exp(snr_db / DB_PER_NEPER)))

@@ -54,6 +54,13 @@ def uniform(word: Word) -> Real:
     return (widen(word) + 0.5) * 2.0**-32
 
 
+@formula
+def rounded_by(word: Word, value: Real) -> Int32[Array, "..."]:
+    """floor(value + u), where u comes of a random word."""
+    value = jnp.clip(value, -_LARGEST_ROUNDED, _LARGEST_ROUNDED)
+    return jnp.floor(value + uniform(word)).astype(jnp.int32)
+
+
 @jax.jit
 def scored(chance: Real) -> Real:
     """The same chance. Its name tells `dataflow` that the score accounts for what follows."""
@@ -82,8 +89,30 @@ class Dice:
 
     def word(self, purpose: int) -> Word:
         """32 random bits."""
-        first: Word = threefry(self._key, (self._tick, self._unit | int(purpose)))[0]
-        return first
+        return self._words(purpose)[0]
+
+    def _words(self, purpose: int) -> tuple[Word, Word]:
+        words: tuple[Word, Word] = threefry(self._key, (self._tick, self._unit | int(purpose)))
+        return words
+
+    def apart(self, stream: Word | int) -> "Dice":
+        """Independent draws for the same units, for which each purpose is fresh."""
+        seed, group_hash = self._key
+        salt = pair_word(jnp.asarray(stream, jnp.uint32), jnp.uint32(1))
+        return Dice(seed, self._tick, UnitId(group_hash ^ salt, self._unit >> _PURPOSE_BITS))
+
+    @formula
+    def uniforms(self, purpose: int) -> tuple[Real, Real]:
+        """Two independent numbers strictly between 0 and 1."""
+        first, second = self._words(purpose)
+        return uniform(first), uniform(second)
+
+    @formula
+    def normals(self, purpose: int) -> tuple[Real, Real]:
+        """Two independent standard normal numbers, by the method of Box and Muller."""
+        size, turn = self.uniforms(purpose)
+        radius, angle = jnp.sqrt(-2 * jnp.log(size)), 2 * jnp.pi * turn
+        return radius * jnp.cos(angle), radius * jnp.sin(angle)
 
     @formula
     def count(self, purpose: int, mean: Real, when: Flags) -> Int32[Array, "..."]:
@@ -113,8 +142,13 @@ class Dice:
     @formula
     def rounded(self, purpose: int, value: Real) -> Int32[Array, "..."]:
         """floor(value + u): an integer whose mean is `value`. It is not scored."""
-        value = jnp.clip(value, -_LARGEST_ROUNDED, _LARGEST_ROUNDED)
-        return jnp.floor(value + uniform(self.word(purpose))).astype(jnp.int32)
+        return rounded_by(self.word(purpose), value)
+
+    @formula
+    def rounded_each(self, purpose: int, *values: Real) -> list[Int32[Array, "..."]]:
+        """`rounded` for several values, at the cost of one draw."""
+        first, second = self._words(purpose)
+        return [rounded_by(pair_word(first, second + at), each) for at, each in enumerate(values)]
 
     def _score(self, chance: Real, when: Flags) -> None:
         self.log_chance += jnp.log(jnp.where(when, chance, 1.0)).astype(jnp.float32)

@@ -6,7 +6,7 @@ stale order costs time but never changes a result, and a tile has no capacity to
 """
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import jax
@@ -17,7 +17,7 @@ from jaxtyping import Bool, Int32
 from swjax.kernels import bits
 from swjax.kernels.fusion import settled
 from swjax.kernels.tables import Record, row, shape_of, take
-from swjax.kernels.worklist import Combine, Item, Update, visit_where
+from swjax.kernels.worklist import Combine, Item, Update, Visitor, visit_where
 
 TILE = bits.WORD
 MAX_COORDINATE = (1 << 15) - 1  # so that a squared distance fits int32
@@ -64,15 +64,23 @@ PairFunction = Callable[[Any, Any, Any, Int32[Array, "other seeker"]], Any]
 
 
 def bin_by_cell(
-    x: Int32[Array, " slot"], y: Int32[Array, " slot"], present: Bool[Array, " slot"]
+    x: Int32[Array, " slot"], y: Int32[Array, " slot"], tier: Int32[Array, " slot"]
 ) -> Bins:
-    """Order the slots by cell, with absent ones last so that they fill tiles of their own."""
-    cell = jnp.where(present, 0, 1 << 30)
-    for bit in range(_CELL_BITS, 15):
-        cell |= (((x >> bit) & 1) << 2 * bit) | (((y >> bit) & 1) << 2 * bit + 1)
+    """Order the slots by tier, from 0 to 7, and then by cell.
+
+    Tiers keep apart those that would spoil each other's tiles: the absent, and the far-reaching.
+    """
+    cell = tier << 2 * (15 - _CELL_BITS)
+    for place, bit in enumerate(range(_CELL_BITS, 15)):
+        cell |= (((x >> bit) & 1) << 2 * place) | (((y >> bit) & 1) << 2 * place + 1)
     slots = jnp.arange(x.size)
     order = lax.sort_key_val(cell, slots)[1]
     return Bins(order, jnp.zeros_like(slots).at[order].set(slots, unique_indices=True))
+
+
+def unsorted(slots: int) -> Bins:
+    """The slots as they stand."""
+    return Bins(jnp.arange(slots), jnp.arange(slots))
 
 
 class Pairs(NamedTuple):
@@ -163,51 +171,66 @@ def reduce_pairs(
     return list(_in_slot_order(reduced, pairs.seeker_bins))
 
 
-# (inputs, seeker's slot, other's slot, wanted) -> a key below NO_KEY if the pair is confirmed
-Confirm = Callable[[Any, Array, Array, Array], Int32[Array, ""]]
+# (inputs, seeker's slot, other's slot, wanted) -> integers for the seeker, and for the other
+Confirm = Callable[[Any, Array, Array, Array], tuple[Sequence[Array], Sequence[Array]]]
+Combines = tuple[tuple[Combine, ...], tuple[Combine, ...]]
+
+
+def _blank(combines: Combines, shapes: Sequence[tuple[int, ...]]) -> list[list[Array]]:
+    return [
+        [jnp.full(shape, _EMPTY[combine], jnp.int32) for combine in each]
+        for each, shape in zip(combines, shapes, strict=True)
+    ]
 
 
 @functools.cache
-def _sifter(sieve: PairFunction, confirm: Confirm) -> Callable[[Any, Item], Any]:
-    def visit_pair(inputs: Any, item: Item) -> tuple[Update, Update]:
+def _sifter(sieve: PairFunction, confirm: Confirm, combines: Combines) -> Visitor:
+    def updates(places: Sequence[Array], values: Sequence[Sequence[Array]]) -> list[list[Update]]:
+        return [
+            [Update(place, *each) for each in zip(of_one_end, how, strict=True)]
+            for place, of_one_end, how in zip(places, values, combines, strict=True)
+        ]
+
+    def visit_pair(inputs: Any, item: Item) -> list[list[Update]]:
         exact_inputs, pairs, own_tile, other_tile = inputs
         own, other = lax.div(item.index, bits.WORD), lax.rem(item.index, bits.WORD)
         seeker_slot = take(pairs.seeker_bins.order, own_tile * TILE + own)
         other_slot = take(pairs.other_bins.order, other_tile * TILE + other)
-        key = confirm(exact_inputs, seeker_slot, other_slot, item.wanted)
-        return Update(own, key, "min"), Update(other, key, "min")
+        return updates((own, other), confirm(exact_inputs, seeker_slot, other_slot, item.wanted))
 
-    def visit_tiles(inputs: tuple[Any, Any, Pairs], item: Item) -> tuple[Update, Update]:
+    def visit_tiles(inputs: tuple[Any, Any, Pairs], item: Item) -> list[list[Update]]:
         shared, exact_inputs, pairs = inputs
         own_tile, other_tile, in_reach, passed = _evaluate_tiles(sieve, shared, pairs, item)
-        words = bits.pack_axis(in_reach & passed & item.wanted, axis=0)
-        empty = jnp.full(words.shape, NO_KEY, jnp.int32)
-        of_seekers, of_others = visit_where(
-            words,
+        confirmed = visit_where(
+            bits.pack_axis(in_reach & passed & item.wanted, axis=0),
             visit_pair,
             (exact_inputs, pairs, own_tile, other_tile),
-            (empty, empty),
+            _blank(combines, [(size,) for size in in_reach.shape[::-1]]),
             block=_PAIRS_CONFIRMED,
         )
-        return Update(own_tile, of_seekers, "min"), Update(other_tile, of_others, "min")
+        return updates((own_tile, other_tile), confirmed)
 
     return visit_tiles
 
 
 def sift_pairs(
-    pairs: Pairs, sieve: PairFunction, shared: Any, confirm: Confirm, inputs: Any
-) -> tuple[Int32[Array, " slot"], Int32[Array, " slot"]]:
-    """The least key of a confirmed pair, for each seeker and for each other.
+    pairs: Pairs,
+    sieve: PairFunction,
+    shared: Any,
+    confirm: Confirm,
+    inputs: Any,
+    combines: Combines = (("min",), ("min",)),
+) -> tuple[list[Int32[Array, " slot"]], list[Int32[Array, " slot"]]]:
+    """The sums or the least of what `confirm` gives, for each seeker and for each other.
 
     The cheap `sieve` sees every pair in reach, and the costly `confirm` every pair that passes it.
     No pair is sampled away, so however many fail, they do not hide one that would succeed.
     """
-    empty = jnp.full(pairs.seekers.x.shape, NO_KEY, jnp.int32)
     of_seekers, of_others = visit_where(
         pairs.near.ravel(),
-        _sifter(sieve, confirm),
+        _sifter(sieve, confirm, combines),
         (shared, inputs, pairs),
-        (empty, empty),
+        _blank(combines, (pairs.seekers.x.shape, pairs.others.x.shape)),
         block=_TILES_SIEVED,
     )
     return (

@@ -6,7 +6,7 @@ as berms, are walls: segments that a sight line is tested against exactly, howev
 
 import jax.numpy as jnp
 from jax import Array, lax
-from jaxtyping import Bool, Float32, Int32
+from jaxtyping import Bool, Float32, Int16, Int32
 
 from swjax.kernels import bits
 from swjax.kernels.fusion import settled
@@ -41,6 +41,8 @@ class Ground(Record):
     height_cm: Int32[Array, "north east"]
     raster_per_step: Float32[Array, ""]
     walls: Walls
+    canopy_cm: Int16[Array, "north east"]  # of trees and buildings; empty if there are none
+    clearing: Int32[Array, ""]  # how far they are seen through, from either end of a line
 
 
 class SightLine(Record):
@@ -88,6 +90,18 @@ def _part(whole: Ints, fraction: Ints) -> Ints:
     return (coarse + (1 << _FRACTION_BITS - 9)) >> (_FRACTION_BITS - 8)
 
 
+def _canopy_cm(ground: Ground, line: SightLine, fraction: Ints, east: Ints, north: Ints) -> Ints:
+    """At the nearest node. Units at the edge of a wood see out of it, and can be seen."""
+    line_number, column = (
+        jnp.clip((at + (1 << CELL_BITS - 1)) >> CELL_BITS, 0, size - 1)
+        for at, size in zip((north, east), shape_of(ground.canopy_cm), strict=True)
+    )
+    span = jnp.maximum(abs(line.run_x), abs(line.run_y))
+    from_an_end = _part(span, jnp.minimum(fraction, _WHOLE_WAY - fraction))
+    height_cm = take(ground.canopy_cm, line_number, column).astype(jnp.int32)
+    return jnp.where(from_an_end > ground.clearing, height_cm, 0)
+
+
 def _showing_at(ground: Ground, line: SightLine, fraction: Ints, wall_cm: Ints | int) -> Ints:
     """How much of the target shows over the ground at a fraction of the way to it."""
     east, north = (
@@ -96,6 +110,8 @@ def _showing_at(ground: Ground, line: SightLine, fraction: Ints, wall_cm: Ints |
     )
     rise_cm = line.top_cm - line.eye_cm - _part(line.drop_cm, _WHOLE_WAY - fraction)
     ground_cm = _interpolate(ground, jnp.maximum(east, 0), jnp.maximum(north, 0))
+    if shape_of(ground.canopy_cm)[0]:
+        ground_cm += _canopy_cm(ground, line, fraction, east, north)
     clearance_cm = line.eye_cm + _part(rise_cm, fraction) - ground_cm - wall_cm
     sees_middle = clearance_cm >= _part(line.target_height_cm >> 1, fraction)
     return (clearance_cm >= 0).astype(jnp.int32) + sees_middle

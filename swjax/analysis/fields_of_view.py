@@ -63,7 +63,7 @@ def _in_sight(battle: Battle, side: Any, x: Array, y: Array, height_m: Array, sl
         z_cm, state = sight.height_cm(world.terrain.ground, x, y), observer.state
         target = observer.replace(
             state=state.replace(fine_x=x << FINE_BITS, fine_y=y << FINE_BITS, z_cm=z_cm),
-            signature=observer.signature.replace(height_m=height_m),
+            signature=observer.signature.replace(top_m=height_m),
         )
         return exposure.showing(world, observer, target, jnp.bool(True)) != sight.HIDDEN
 

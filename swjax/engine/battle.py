@@ -1,6 +1,6 @@
 """`Battle`: every number of a scenario, as arrays that can be traced and vmapped.
 
-What is static shows in shapes alone. A stage whose table has no rows is left out of the program.
+What is static shows in shapes and in `World.systems`. What a battle lacks is not in its program.
 Lengths with no unit in their name are in the battle's steps, and "fine" ones in 256ths of a step.
 """
 
@@ -14,9 +14,11 @@ from jax import Array
 from jax.typing import ArrayLike
 from jaxtyping import Bool, Float32, Int16, Int32
 
-from swjax.engine.equipment import Equipment
+from swjax.engine.equipment import Equipment, TargetClass
 from swjax.engine.parameters import Model
 from swjax.engine.rules import Rules, Stage
+from swjax.engine.system_tables import Sun, Support, Ways
+from swjax.engine.systems import System
 from swjax.kernels.draws import UnitId
 from swjax.kernels.grid import UNLIMITED_REACH
 from swjax.kernels.precision import scaled
@@ -53,6 +55,7 @@ class Areas(Record):
     cover: Float32[Array, " area"]
     concealment: Float32[Array, " area"]
     going: Float32[Array, " area"]
+    trench: Bool[Array, " area"]
 
 
 class Terrain(Record):
@@ -80,6 +83,18 @@ class Weather(Record):
     visual_obscurant_per_km: Figure
     thermal_obscurant_per_km: Figure
     radar_obscurant_per_km: Figure
+    wind_m_s: Figure
+    wind_from_deg: Figure
+    sea_state: Figure
+
+
+class Climate(Record):
+    """How the weather changes. Spell 0 is the opening weather."""
+
+    spells: Weather  # with a row for each
+    changes_per_h: Float32[Array, "spell spell"]
+    start_ms: Int32[Array, " change"]  # the timetable
+    start_spell: Int32[Array, " change"]
 
 
 class Objectives(Record):
@@ -97,6 +112,7 @@ class EndConditions(Record):
     record_until_ms: Whole  # the last sample of strength; at least the time limit
     destroyed_share: Figure
     collapse_share: Figure
+    exhausted_share: Figure  # 0 if that ends nothing
     hold_s: Figure
 
 
@@ -106,7 +122,8 @@ class Load(Record):
     weapon: Int32[Array, " group"]
     ammunition: Int32[Array, " group"]
     barrels: Int32[Array, " group"]
-    rounds: Int32[Array, " group"]
+    rounds: Int32[Array, " group"]  # at the start
+    full: Int32[Array, " group"]
 
 
 class Groups(Record):
@@ -126,6 +143,9 @@ class Groups(Record):
     imagers: tuple[Int32[Array, " group"], ...]
     radars: tuple[Int32[Array, " group"], ...]
     microphones: tuple[Int32[Array, " group"], ...]
+    receivers: tuple[Int32[Array, " group"], ...]
+    sonars: tuple[Int32[Array, " group"], ...]
+    locators: tuple[Int32[Array, " group"], ...]
 
 
 class Legs(Record):
@@ -167,6 +187,7 @@ class Force(Record):
     roster: Roster
     groups: Groups
     legs: Legs
+    support: Support
 
 
 class World(Record):
@@ -181,6 +202,25 @@ class World(Record):
     end: EndConditions
     equipment: Equipment
     model: Model
+    tracking: Bool[Array, ""]  # whether contacts are estimates
+    climate: Climate
+    sun: Sun
+    ways: Ways
+    systems: System = dataclasses.field(metadata={"static": True})
+
+    def has(self, systems: System) -> bool:
+        """Whether any of them is in the program."""
+        return bool(self.systems & systems)
+
+    @property
+    def classes(self) -> int:
+        """How many of `TargetClass` the program has to tell apart."""
+        last = TargetClass.HELICOPTER if self.has(System.AIR) else TargetClass.INFANTRY
+        return len(TargetClass) if self.has(System.SEA) else last + 1
+
+    @property
+    def fine_per_m(self) -> Figure:
+        return self.steps_per_m * (1 << FINE_BITS)
 
     def reach(self, length_m: ArrayLike) -> Int32[Array, "..."]:
         """A range in steps. Anything longer than the map, infinity too, covers all of it."""

@@ -10,6 +10,7 @@ from swjax.kernels.tables import row
 from swjax.kernels.worklist import Item, Update, visit_where
 
 TICKS_BETWEEN_SORTS = 64
+_ABSENT_TIER = 7
 
 
 def rebin(view: Viewpoint) -> Side:
@@ -19,7 +20,8 @@ def rebin(view: Viewpoint) -> Side:
         return view.side
     due = view.clock.running & (view.clock.tick % TICKS_BETWEEN_SORTS == 0)
     one_row = grid.Bins(bins.order[None], bins.place[None])
-    sorted_bins = visit_where(due[None], _sort, (units.x, units.y, units.present), one_row, block=2)
+    tier = jnp.where(units.present, view.own().role(view.force).tier, _ABSENT_TIER)
+    sorted_bins = visit_where(due[None], _sort, (units.x, units.y, tier), one_row, block=2)
     return view.side.replace(bins=row(sorted_bins, 0))
 
 

@@ -4,7 +4,7 @@ import jax.numpy as jnp
 from jax import Array
 from jaxtyping import Bool
 
-from swjax.engine import exposure
+from swjax.engine import crew, exposure
 from swjax.engine.battle import LONG_AGO_MS, milliseconds
 from swjax.engine.state import Contacts
 from swjax.engine.viewpoint import Viewpoint
@@ -27,7 +27,7 @@ def shared(view: Viewpoint) -> ByEnemy:
 def note_sightings(view: Viewpoint, seen: ByEnemy) -> Contacts:
     """Enter the enemies just seen in the picture, and strike out those seen to be finished."""
     contacts, enemy, now_ms = view.side.contacts, view.enemy(), view.clock.now_ms
-    reported_ms = now_ms + milliseconds(view.force.report_delay_s)
+    reported_ms = now_ms + crew.report_delay_ms(view)
     fresh = Contacts(
         x=enemy.state.x,
         y=enemy.state.y,

@@ -4,9 +4,10 @@ import jax.numpy as jnp
 from jax import Array
 from jaxtyping import Bool, Float32, Float64
 
-from swjax.engine.battle import milliseconds
+from swjax.engine.battle import NEVER_MS, milliseconds
 from swjax.engine.parameters import Model
 from swjax.engine.state import LEVEL, Morale, Units
+from swjax.engine.system_tables import Engagement
 from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.kernels.precision import formula, scaled, widen
 
@@ -31,9 +32,19 @@ def engagement_slowness(model: Model, unit: Members) -> Float64[Array, "..."]:
     return trained * distress_factor(model, unit.state)
 
 
+def lag_ms(view: Viewpoint) -> Array | int:
+    """What the loss of headquarters adds to every message."""
+    return 0 if view.side.lag_ms is None else view.side.lag_ms
+
+
+def report_delay_ms(view: Viewpoint) -> Array:
+    """From a sighting until all the side knows of it."""
+    return jnp.minimum(milliseconds(view.force.report_delay_s) + lag_ms(view), NEVER_MS)
+
+
 def first_report_ms(view: Viewpoint) -> Array:
     """When the side's first sighting reached all of it. Before any, later than any battle."""
-    return view.side.first_detection_ms + milliseconds(view.force.report_delay_s)
+    return view.side.first_detection_ms + report_delay_ms(view)
 
 
 def readiness(view: Viewpoint, units: Members) -> Float32[Array, "..."]:
@@ -44,9 +55,23 @@ def readiness(view: Viewpoint, units: Members) -> Float32[Array, "..."]:
     return jnp.where(view.clock.now_ms >= alarm_ms + delay_ms, 1.0, units.group.readiness)
 
 
-def will_fight(view: Viewpoint, units: Members) -> Bool[Array, "..."]:
+def is_fit(view: Viewpoint, units: Members) -> Bool[Array, "..."]:
     """Whether units are able, ready and willing to engage."""
     able = units.state.present & ~units.state.disarmed & view.clock.running
-    if units.state.command is not None:
-        able &= ~units.state.command.hold_fire
     return able & (units.state.morale < Morale.BROKEN) & (readiness(view, units) == 1)
+
+
+def may_fire(view: Viewpoint, units: Members) -> Bool[Array, "..."]:
+    """Whether their commander and their rules of engagement let them choose targets."""
+    state, allowed = units.state, jnp.ones_like(units.state.present)
+    if state.discipline is not None:
+        rule = units.task(view.force).engagement
+        allowed = (rule == Engagement.FREE) | (
+            (rule == Engagement.RETURN) & state.discipline.fired_on
+        )
+    return allowed if state.command is None else allowed & ~state.command.hold_fire
+
+
+def will_fight(view: Viewpoint, units: Members) -> Bool[Array, "..."]:
+    """Whether units are fit to engage, and allowed to."""
+    return is_fit(view, units) & may_fire(view, units)

@@ -5,11 +5,11 @@ from jax import Array
 from jaxtyping import Int32
 
 from swjax.engine.battle import LONG_AGO_MS, NEVER_MS, NONE
-from swjax.engine.fire import Effects
-from swjax.engine.gunnery import MAX_SUPPRESSION
+from swjax.engine.effects import Effects
 from swjax.engine.search import slot_of_key
 from swjax.engine.state import SHOCK_PER_MAN, Purpose, Side
 from swjax.engine.viewpoint import Viewpoint
+from swjax.engine.wounds import MAX_SUPPRESSION
 from swjax.kernels.draws import Dice
 from swjax.kernels.precision import formula, widen
 

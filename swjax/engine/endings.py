@@ -6,8 +6,10 @@ from jaxtyping import Bool, Int32
 
 from swjax.engine import arms
 from swjax.engine.battle import LONG_AGO_MS, NEVER_MS, NONE, Battle, milliseconds
+from swjax.engine.equipment import is_aircraft
 from swjax.engine.state import STRENGTH_SAMPLES, Ending, Fate, Morale, State, Tally, Units
-from swjax.engine.viewpoint import Viewpoint, clock_of, for_both_sides
+from swjax.engine.systems import System
+from swjax.engine.viewpoint import Members, Viewpoint, clock_of, for_both_sides
 from swjax.kernels.precision import scaled
 from swjax.kernels.tables import Record
 
@@ -17,6 +19,7 @@ Whole = Int32[Array, ""]
 class _Standing(Record):
     destroyed: Bool[Array, ""]
     collapsed: Bool[Array, ""]
+    exhausted: Bool[Array, ""]
     occupies: Bool[Array, " objective"]
     tally: Tally
 
@@ -36,10 +39,11 @@ def judge(battle: Battle, state: State) -> State:
     took_all = (points == value.sum()) & (points > points_at_start) & ~unsettled
     took_all &= clock.end_ms - held_since_ms >= milliseconds(world.end.hold_s)
 
-    beaten = standing.destroyed | standing.collapsed
+    beaten = standing.destroyed | standing.collapsed | standing.exhausted
     endings = [
         (standing.destroyed.any(), Ending.DESTROYED, ~beaten),
         (standing.collapsed.any(), Ending.MORALE, ~beaten),
+        (standing.exhausted.any(), Ending.SUPPLY, ~beaten),
         (took_all.any(), Ending.OBJECTIVES, took_all),
         (clock.end_ms >= world.end.time_limit_ms, Ending.TIME, points > points[::-1]),
     ]
@@ -60,6 +64,8 @@ def _standing(view: Viewpoint) -> _Standing:
     """A side is judged by the men of its armed units, or by all its men if it has none."""
     world, own, units = view.world, view.own(), view.side.units
     armed = own.roster.real & (arms.longest(arms.feared_reach_by_class(world, own)) >= 0)
+    if world.has(System.ROUNDS):
+        armed |= own.roster.real & own.role(view.force).launches
     counted = jnp.where(armed.any(), armed, own.roster.real)
     start_men = jnp.where(counted, own.type.men, 0).sum()
     left = jnp.where(counted & ~units.disarmed, units.men, 0)
@@ -73,13 +79,33 @@ def _standing(view: Viewpoint) -> _Standing:
     distance2 = (units.x[None] - objectives.x[:, None]) ** 2
     distance2 += (units.y[None] - objectives.y[:, None]) ** 2
     holds_ground = counted & units.present & ~units.disarmed & (units.morale < Morale.BROKEN)
+    if world.has(System.AIR):
+        holds_ground &= ~is_aircraft(own.type.target_class)
+    exhausted = jnp.bool(False)
+    if world.has(System.SUPPLY):
+        empty = jnp.where(_is_exhausted(own), left, 0).sum()
+        exhausted = reaches(empty, left.sum(), world.end.exhausted_share)
+        exhausted &= (world.end.exhausted_share > 0) & ~_has_rounds_in_flight(view)
     inside = holds_ground[None] & (distance2 <= world.reach(objectives.radius_m)[:, None] ** 2)
     return _Standing(
         destroyed=reaches(start_men - left.sum(), start_men, world.end.destroyed_share),
         collapsed=reaches(given_up, left.sum(), world.end.collapse_share),
+        exhausted=exhausted,
         occupies=inside.any(1) & (objectives.value > 0),
         tally=_tally(view),
     )
+
+
+def _is_exhausted(units: Members) -> Bool[Array, " slot"]:
+    """Out of fuel, or of all its rounds. An aircraft goes home for more."""
+    carries, left = sum(load.full for load in units.group.loads), sum(units.state.rounds)
+    is_empty = ((carries > 0) & (left == 0)) | (units.state.fuel_cm == 0)
+    return is_empty & ~is_aircraft(units.type.target_class)
+
+
+def _has_rounds_in_flight(view: Viewpoint) -> Bool[Array, ""]:
+    rounds = view.side.traces.rounds
+    return jnp.bool(False) if rounds is None else rounds.flying.any()
 
 
 def sample_times_ms(last_ms: Whole) -> Int32[Array, " sample"]:

@@ -6,7 +6,7 @@ A column is named as the catalogue key that fills it, and `scenario/catalogue.py
 import enum
 
 from jax import Array
-from jaxtyping import Float32, Int32
+from jaxtyping import Bool, Float32, Int8, Int32
 
 from swjax.kernels.tables import Record
 
@@ -23,6 +23,37 @@ class TargetClass(enum.IntEnum):
     LIGHT_ARMOUR = 1
     SOFT_VEHICLE = 2
     INFANTRY = 3
+    AIRCRAFT = 4
+    HELICOPTER = 5
+    SHIP = 6
+    SUBMARINE = 7
+
+
+class Sign(enum.IntEnum):
+    """What else a sensor may look for, or a round be meant for. They follow on from the classes."""
+
+    MISSILE = 8
+    EMITTER = 9
+    ARTILLERY = 10
+
+
+def is_on_land(target_class: Array) -> Bool[Array, "..."]:
+    return target_class <= TargetClass.INFANTRY
+
+
+def is_aircraft(target_class: Array) -> Bool[Array, "..."]:
+    """Helicopters too."""
+    return (target_class == TargetClass.AIRCRAFT) | (target_class == TargetClass.HELICOPTER)
+
+
+class Flight(enum.IntEnum):
+    """How a round gets to its target."""
+
+    DIRECT = 0  # within the firer's sight, as part of direct fire
+    BALLISTIC = 1
+    COMMAND = 2
+    HOMING = 3
+    ANTI_RADIATION = 4
 
 
 class Penetrator(enum.IntEnum):
@@ -58,6 +89,7 @@ class Signatures(Record):
     length_m: Figures
     width_m: Figures
     height_m: Figures
+    top_m: Figures  # its mast, or else its height
     visual_contrast: Figures
     thermal_contrast_k: Figures
     radar_cross_section_m2: Figures
@@ -119,6 +151,83 @@ class Microphones(Record):
     threshold_db: Figures
 
 
+class Receivers(Record):
+    max_range_m: Figures
+    scan_interval_s: Figures
+    sensitivity_dbm: Figures
+
+
+class Sonars(Record):
+    max_range_m: Figures
+    scan_interval_s: Figures
+    directivity_db: Figures
+    threshold_db: Figures
+    source_db: Figures  # 0 if passive
+
+
+class Locators(Record):
+    max_range_m: Figures
+    scan_interval_s: Figures
+
+
+class Coverage(Record):
+    """Further columns of any table of sensors."""
+
+    finds: Counts  # a bit for each TargetClass and Sign
+    field_cos: Figures  # of half the field of view
+    range_error_share: Figures
+    bearing_error_mrad: Figures
+
+
+class Platforms(Record):
+    """Further columns of the unit types. What does not apply is 0."""
+
+    staying_power_kg: Figures
+    decoy_share: Figures
+    jamming_w_per_mhz: Figures
+    altitude_m: Figures
+    turn_deg_s: Figures
+    climb_m_s: Figures
+    endurance_s: Figures
+    turnaround_s: Figures
+    stores_kg: Counts
+    issue_kg_s: Figures
+    fuel_kg: Figures
+    breakdown_every_m: Figures
+    repair_s: Figures
+    engineering: Figures
+    underwater_noise_db: Figures
+    target_strength_db: Figures
+
+
+class Launchers(Record):
+    """Further columns of the weapons."""
+
+    salvo_shots: Counts
+    fire_channels: Counts
+    turrets: Counts
+    bearing: Int8[Array, "entry degree"]  # how many turrets bear, clockwise from ahead
+
+
+class Projectiles(Record):
+    """Further columns of the ammunition."""
+
+    flight: Counts
+    preference: tuple[Counts, ...]  # of those that fly, for each TargetClass and Sign
+    seeker_range_m: Figures
+    reliability: Figures
+    floor_m: Figures
+    ceiling_m: Figures
+    altitude_m: Figures
+    radar_cross_section_m2: Figures  # 0 if it cannot be intercepted
+    warhead_kg: Figures
+    smoke_m2: Figures
+    packed_kg: Figures
+
+
+SENSOR_TABLES = ("imagers", "radars", "microphones", "receivers", "sonars", "locators")
+
+
 class Equipment(Record):
     """All the tables. Padding repeats a table's first row, so every row is safe to compute on."""
 
@@ -129,3 +238,10 @@ class Equipment(Record):
     imagers: Imagers
     radars: Radars
     microphones: Microphones
+    receivers: Receivers
+    sonars: Sonars
+    locators: Locators
+    coverage: dict[str, Coverage]  # by the name of the table
+    platforms: Platforms
+    launchers: Launchers
+    projectiles: Projectiles

@@ -5,10 +5,12 @@ from jax import Array, lax
 from jaxtyping import Bool, Float32, Float64, Int32
 
 from swjax.engine.battle import Areas, Posture, World, milliseconds
-from swjax.engine.parameters import Detection
+from swjax.engine.equipment import TargetClass
+from swjax.engine.parameters import Detection, Model
 from swjax.engine.state import Units
+from swjax.engine.systems import System
 from swjax.engine.viewpoint import Clock, Members
-from swjax.kernels import sight
+from swjax.kernels import grid, sight
 from swjax.kernels.precision import formula, narrow, scaled, widen
 from swjax.kernels.tables import Record, row
 
@@ -36,10 +38,21 @@ def exposed_share(world: World, unit: Members) -> Float32[Array, "..."]:
     hull_down = (posture == Posture.HULL_DOWN) | (
         (state.surface & 1 == 1) & (state.speed_cm_s == 0)
     )
-    return jnp.minimum(
+    exposed = jnp.minimum(
         jnp.where(hull_down, fire.hull_down_exposure, 1.0),
         jnp.where(posture == Posture.DUG_IN, fire.dug_in_exposure, 1.0),
     )
+    if state.dug_ms is None:
+        return exposed
+    entrenched = area_under(world, state).trench & (state.speed_cm_s == 0)
+    entrenched &= unit.type.target_class == TargetClass.INFANTRY
+    return jnp.minimum(exposed, _dug_exposure(world.model, state.dug_ms, entrenched))
+
+
+@formula
+def _dug_exposure(model: Model, dug_ms: Array, entrenched: Array) -> Float32[Array, "..."]:
+    depth = jnp.minimum(widen(dug_ms) / (1000 * model.works.dig_in_s) + entrenched, 1.0)
+    return narrow(1 + depth * (model.fire.dug_in_exposure - 1))
 
 
 @formula
@@ -94,6 +107,22 @@ def squared_distance(observer: Units, target: Units) -> Int32[Array, "..."]:
     return (target.x - observer.x) ** 2 + (target.y - observer.y) ** 2
 
 
+def squared_range(world: World, observer: Units, target: Units) -> Int32[Array, "..."]:
+    """In steps, with the altitude of aircraft."""
+    flat = squared_distance(observer, target)
+    if not world.has(System.AIR):
+        return flat
+    rise_m = (target.altitude_cm - observer.altitude_cm) * jnp.float32(0.01)
+    rise = scaled(rise_m, world.steps_per_m, grid.UNLIMITED_REACH)
+    return flat + jnp.minimum(rise**2, jnp.maximum(grid.UNLIMITED_REACH**2 - flat, 0))
+
+
+@formula
+def length(run_x: Int32[Array, "..."], run_y: Int32[Array, "..."]) -> Int32[Array, "..."]:
+    """The nearest integer. The root of an integer is never near a half, so all devices agree."""
+    return jnp.rint(jnp.sqrt(widen(run_x) ** 2 + widen(run_y) ** 2)).astype(jnp.int32)
+
+
 @formula
 def metres(steps_per_m: Array, distance2: Int32[Array, "..."]) -> Float64[Array, "..."]:
     """A squared distance in steps as a range for formulas, which is never under a metre."""
@@ -107,7 +136,7 @@ def _drop_cm_per_step2(refraction: float, steps_per_m: Array) -> Float32[Array, 
 
 def showing(world: World, observer: Members, target: Members, wanted: Array) -> Int32[Array, ""]:
     """How much of one target shows over the ground. Sights are on top of the observer."""
-    eye_cm, height_cm = (scaled(unit.signature.height_m, 100.0) for unit in (observer, target))
+    eye_cm, height_cm = (scaled(unit.signature.top_m, 100.0) for unit in (observer, target))
     here, there = observer.state, target.state
     drop_cm_per_step2 = _drop_cm_per_step2(world.model.detection.refraction, world.steps_per_m)
     line = sight.SightLine(

@@ -1,5 +1,10 @@
 """A 64-bit hash of a state, which ignores padding, slot order, side order and the tally."""
 
+import dataclasses
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -7,10 +12,13 @@ from jax import Array
 from jaxtyping import UInt32
 
 from swjax.engine.battle import Battle
-from swjax.engine.state import Purpose, State
+from swjax.engine.state import Purpose, State, Units
+from swjax.engine.system_state import Traces
 from swjax.engine.viewpoint import Viewpoint, for_both_sides
 from swjax.kernels.draws import Dice, Word
 from swjax.kernels.tables import take
+
+_OPTIONAL = [field.name for field in dataclasses.fields(Units) if field.default is None]
 
 
 def fingerprint(battle: Battle, state: State) -> str | list[str]:
@@ -30,7 +38,8 @@ def fingerprint_words(battle: Battle, state: State) -> UInt32[Array, "2"]:
     """The hash of a state as two words."""
     with jax.enable_x64(False):
         high, low = for_both_sides(_side_words, battle, state)
-        return jnp.stack(_absorb((high.sum(), low.sum()), [state.tick, state.ending]))
+        spell = jnp.uint32(0) if state.sky is None else state.sky.changes.astype(jnp.uint32)
+        return jnp.stack(_absorb((high.sum(), low.sum() + spell), [state.tick, state.ending]))
 
 
 def _side_words(view: Viewpoint) -> tuple[Word, Word]:
@@ -44,23 +53,18 @@ def _side_words(view: Viewpoint) -> tuple[Word, Word]:
     def named(slot: Array) -> Array:
         return jnp.where(slot < 0, slot.astype(jnp.uint32), take(enemy_name, jnp.maximum(slot, 0)))
 
-    def combined(by_load: tuple[Array, ...]) -> Array | int:
-        """Empty loads pad the list, and add nothing to this sum."""
-        return sum(
-            column.astype(jnp.uint32) * jnp.uint32(pow(0x9E3779B1, index + 1, 1 << 32))
-            for index, column in enumerate(by_load)
-        )
-
     portable = units.replace(
         killer=named(units.killer),
         sighting=named(units.sighting),
         target=named(units.target),
         surface=(),  # follows from the position, and is numbered by the scenario's list of areas
-        rounds=combined(units.rounds),
-        loaded_ms=combined(units.loaded_ms),
+        rounds=_combined(units.rounds),
+        loaded_ms=_combined(units.loaded_ms) + _optional_word(units, named),
+        **dict.fromkeys(_OPTIONAL),
     )
-    own = jax.tree.leaves(portable)
-    known = jax.tree.leaves(view.side.contacts)
+    picture, tracks = view.side.contacts, view.side.tracks
+    picture = picture.replace(x=picture.x.astype(jnp.uint32) + _combined(jax.tree.leaves(tracks)))
+    own, known = jax.tree.leaves(portable), jax.tree.leaves(picture)
     hashes = (
         (roster.real, _absorb((own_name, roster.id.group_hash), own)),
         (enemy_roster.real, _absorb((enemy_name, enemy_roster.id.group_hash), known)),
@@ -68,7 +72,44 @@ def _side_words(view: Viewpoint) -> tuple[Word, Word]:
     high, low = (
         sum(jnp.where(real, words[lane], 0).sum() for real, words in hashes) for lane in (0, 1)
     )
-    return jnp.asarray(high), jnp.asarray(low)
+    return jnp.asarray(high) + _traces_word(view.side.traces), jnp.asarray(low)
+
+
+def _combined(columns: Sequence[Any], salt: int = 0) -> Word:
+    """A sum to which zeros add nothing, such as empty loads and the state of idle systems."""
+    total = jnp.uint32(0)
+    for index, column in enumerate(columns, start=64 * salt + 1):
+        total += jnp.asarray(column).astype(jnp.uint32) * jnp.uint32(
+            pow(0x9E3779B1, index, 1 << 32)
+        )
+    return total
+
+
+def _optional_word(units: Units, named: Callable[[Array], Word]) -> Word:
+    """Orders in transit and the state of a walk show soon enough in the other columns."""
+    mission, errand, stores = units.mission, units.errand, units.stores
+    parts = (
+        units.received,
+        mission and mission.replace(target=named(mission.target) + 1),
+        units.sortie,
+        errand and errand.replace(quarry=named(errand.quarry) + 1),
+        stores and stores.kg,
+        units.stalled_until_ms,
+        units.dug_ms,
+    )
+    words = (_combined(jax.tree.leaves(part), salt) for salt, part in enumerate(parts, start=1))
+    return functools.reduce(jnp.add, words)
+
+
+def _traces_word(traces: Traces) -> Word:
+    """Whatever lanes, screens and obstacles they stand in."""
+    total = jnp.uint32(0)
+    if (rounds := traces.rounds) is not None:
+        columns = [rounds.fine_x, rounds.fine_y, rounds.aim_x, rounds.aim_y, rounds.ends_ms]
+        total += jnp.where(rounds.flying, _absorb((rounds.word, rounds.word), columns)[0], 0).sum()
+    return total + _combined(
+        [0 if each is None else each.sum() for each in (traces.smoke_m2, traces.work_man_s)]
+    )
 
 
 def _absorb(words: tuple[Word, Word], columns: list[Array]) -> tuple[Word, Word]:

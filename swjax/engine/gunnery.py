@@ -6,21 +6,23 @@ import jax.numpy as jnp
 from jax import Array
 from jaxtyping import Bool, Float32, Float64, Int32
 
-from swjax.engine import arms, crew, exposure
+from swjax.engine import arms, crew, exposure, wounds
 from swjax.engine.battle import World
-from swjax.engine.equipment import Ammunition, Penetrator, TargetClass, Weapons
+from swjax.engine.effects import blow_on
+from swjax.engine.equipment import Ammunition, Penetrator, TargetClass, UnitTypes, Weapons
 from swjax.engine.parameters import Fire, Model
-from swjax.engine.state import LEVEL, Purpose, Units
+from swjax.engine.state import Units
+from swjax.engine.systems import System
 from swjax.engine.viewpoint import Members
+from swjax.engine.wounds import Blow, Harm
 from swjax.kernels import ballistics
 from swjax.kernels.draws import Dice
 from swjax.kernels.precision import formula, narrow, scaled, widen
 from swjax.kernels.sight import UPPER_HALF
-from swjax.kernels.tables import Record
+from swjax.kernels.tables import Record, take
 
 Real = Float64[Array, "..."]
 
-MAX_SUPPRESSION = 4 * LEVEL
 _REFERENCE_SHOT_M_S, _REFERENCE_SHOT_KG, _REFERENCE_SHOT_MM = 740.0, 6.8, 75.0
 _TINY_M2 = 1e-12  # keeps a perfect weapon's formulas finite
 
@@ -29,12 +31,6 @@ class Aspect(enum.IntEnum):
     FRONT = 0
     SIDE = 1
     REAR = 2
-
-
-class _Severity(enum.IntEnum):
-    DESTROYED = 0
-    IMMOBILE = 1
-    DISARMED = 2
 
 
 class Shot(Record):
@@ -47,15 +43,6 @@ class Shot(Record):
     rounds: Int32[Array, ""]
     distance2: Int32[Array, ""]
     showing: Int32[Array, ""]
-
-
-class Harm(Record):
-    """What fire does to a unit. Harm from several firers adds up."""
-
-    men: Int32[Array, "..."]
-    mobility_hits: Int32[Array, "..."]
-    firepower_hits: Int32[Array, "..."]
-    suppression: Int32[Array, "..."]
 
 
 def aspect(fire: Fire, firer: Units, target: Units) -> Int32[Array, "..."]:
@@ -104,8 +91,10 @@ def _miss_variances_m2(model: Model, shot: Shot, range_m: Real, time_s: Real) ->
 
 
 @formula
-def _perforation_chance(fire: Fire, shot: Shot, facing: Array, speed_m_s: Real) -> Real:
-    round_, plate = shot.ammunition, shot.target.type
+def perforation_chance(
+    fire: Fire, round_: Ammunition, plate: UnitTypes, facing: Array, speed_m_s: Real
+) -> Real:
+    """That a round which strikes one face of a unit gets in."""
     solid_mm = fire.reference_penetration_mm * round_.shot_quality
     solid_mm *= ballistics.de_marre_ratio(
         speed_m_s / _REFERENCE_SHOT_M_S,
@@ -126,9 +115,11 @@ def _perforation_chance(fire: Fire, shot: Shot, facing: Array, speed_m_s: Real) 
     return ballistics.perforation_chance(penetration_mm, armour_mm, fire.armour_spread)
 
 
-def resolve(world: World, shot: Shot, dice: Dice, wanted: Bool[Array, ""]) -> Harm:
-    """Draw what a shot does."""
-    target = shot.target
+def resolve(
+    world: World, shot: Shot, ammunition: Array, dice: Dice, wanted: Bool[Array, ""]
+) -> Harm:
+    """Draw what a shot does. `ammunition` is the row of its round."""
+    target, afloat = shot.target, shot.firer.type.target_class == TargetClass.SHIP
     exposed = jnp.minimum(
         exposure.exposed_share(world, target), jnp.where(shot.showing == UPPER_HALF, 0.5, 1.0)
     )
@@ -140,6 +131,10 @@ def resolve(world: World, shot: Shot, dice: Dice, wanted: Bool[Array, ""]) -> Ha
         exposed=exposed,
         cover=exposure.area_under(world, target.state).cover,
         facing=aspect(world.model.fire, shot.firer.state, target.state),
+        sea_state=jnp.where(afloat, world.weather.sea_state, 0.0)
+        if world.has(System.SEA)
+        else None,
+        blow=blow_on(world, target, take(world.equipment.projectiles.warhead_kg, ammunition)),
         steps_per_m=world.steps_per_m,
         tick_ms=world.tick_ms,
     )
@@ -155,6 +150,8 @@ def _resolve(
     exposed: Real,
     cover: Real,
     facing: Array,
+    sea_state: Real | None,
+    blow: Blow | None,
     steps_per_m: Real,
     tick_ms: Array,
 ) -> Harm:
@@ -162,41 +159,27 @@ def _resolve(
     range_m = exposure.metres(steps_per_m, shot.distance2)
     time_s, speed_m_s = flight(round_, range_m)
     across_m2, upward_m2 = _miss_variances_m2(model, shot, range_m, time_s)
+    if sea_state is not None:
+        roll_m = model.sea.roll_mrad_per_state * sea_state * range_m / 1000
+        upward_m2 += jnp.where(round_.guidance_error_m > 0, 0.0, roll_m**2)
     size = target.signature
     width_m = jnp.where(facing == Aspect.SIDE, size.length_m, size.width_m)
     hit = ballistics.rectangle_hit_chance(width_m, size.height_m * exposed, across_m2, upward_m2)
-    damage = hit * _perforation_chance(model.fire, shot, facing, speed_m_s) * round_.lethality
+    gets_in = perforation_chance(model.fire, round_, target.type, facing, speed_m_s)
+    damage = hit * gets_in * round_.lethality
 
-    # A vehicle is one body. A squad is many: a round is aimed at one man, and bursts among all.
-    on_foot = target.type.target_class == TargetClass.INFANTRY
-    bodies = jnp.where(on_foot, widen(jnp.maximum(target.state.men, 1)), 1.0)
+    # A round is aimed at one man of a squad, and bursts among all.
+    on_foot, bodies = target.type.target_class == TargetClass.INFANTRY, wounds.bodies_of(target)
     spread_m2 = (across_m2 + upward_m2) / 2 + bodies * model.fire.area_per_man_m2 / (2 * jnp.pi)
     blast = jnp.where(on_foot, ballistics.blast_chance(round_.lethal_area_m2, spread_m2), 0.0)
-    per_body = (1 - cover) * (1 - (1 - damage / bodies) * (1 - blast * exposed))
-    body_harmed = ballistics.at_least_one(per_body, rounds)
-    harmed = dice.count(Purpose.DAMAGE, bodies * body_harmed, wanted)
-
-    holed = ~on_foot & (harmed > 0)
-    fatal = ballistics.at_least_one(per_body * target.type.catastrophic_share, rounds)
-    fatal = jnp.minimum(fatal / jnp.where(holed, body_harmed, 1.0), 1.0)
-    stops = model.fire.mobility_share
-    severity = dice.choice(
-        Purpose.SEVERITY, [fatal, (1 - fatal) * stops, (1 - fatal) * (1 - stops)], holed
+    return wounds.draw_harm(
+        model,
+        target,
+        dice,
+        per_body=(1 - cover) * (1 - (1 - damage / bodies) * (1 - blast * exposed)),
+        rounds=rounds,
+        level=round_.suppression * rounds,
+        blow=blow,
+        wanted=wanted,
+        tick_ms=tick_ms,
     )
-    crew_lost = jnp.where(holed & (severity == _Severity.DESTROYED), target.state.men, 0)
-    return Harm(
-        men=jnp.where(on_foot, harmed, crew_lost),
-        mobility_hits=(holed & (severity == _Severity.IMMOBILE)).astype(jnp.int32),
-        firepower_hits=(holed & (severity == _Severity.DISARMED)).astype(jnp.int32),
-        suppression=dice.rounded(Purpose.SUPPRESSION, _suppression(model, shot, tick_ms)),
-    )
-
-
-@formula
-def _suppression(model: Model, shot: Shot, tick_ms: Array) -> Real:
-    """The level that is left at the end of the tick, from rounds that came halfway through it."""
-    armoured = shot.target.type.target_class <= TargetClass.LIGHT_ARMOUR
-    felt = jnp.where(armoured, model.suppression.armoured_share, 1.0)
-    faded = jnp.exp(-widen(tick_ms) / (2000 * model.suppression.decay_s))
-    level = shot.ammunition.suppression * widen(shot.rounds) * felt * faded
-    return jnp.minimum(level * LEVEL, MAX_SUPPRESSION)

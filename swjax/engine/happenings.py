@@ -9,7 +9,7 @@ from jaxtyping import Bool, Int32
 
 from swjax.engine import contacts
 from swjax.engine.battle import NONE, Battle
-from swjax.engine.fire import Effects
+from swjax.engine.effects import Effects
 from swjax.engine.search import slot_of_key
 from swjax.engine.state import Morale, Side, State
 from swjax.engine.viewpoint import Viewpoint, for_both_sides, swap_sides

@@ -10,6 +10,7 @@ from jaxtyping import Float32, Float64, Int32
 
 from swjax.engine import contacts, crew
 from swjax.engine.battle import milliseconds
+from swjax.engine.equipment import is_on_land
 from swjax.engine.parameters import Model
 from swjax.engine.state import LEVEL, SHOCK_PER_MAN, Morale, Purpose, Side
 from swjax.engine.viewpoint import Members, Viewpoint
@@ -132,6 +133,7 @@ def _next_morale(
     frailty = crew.grade_factor(model.crew.break_rate_ratio, unit.group.cohesion)
     worsening, rallying = strain * frailty, 1 / ((1 + strain) * jnp.sqrt(frailty))
     overrun = _share(around.enemies_nearby, around.enemies_nearby + around.friends_nearby)
+    overrun *= is_on_land(unit.type.target_class)  # nobody else can be taken prisoner
     per_min = {
         (Morale.STEADY, Morale.SHAKEN): rates.shake_per_min * worsening,
         (Morale.SHAKEN, Morale.BROKEN): rates.break_per_min * worsening,

@@ -2,25 +2,30 @@
 
 import jax.numpy as jnp
 from jax import Array, lax
-from jaxtyping import Float32, Float64, Int32
+from jaxtyping import Bool, Float32, Float64, Int32
 
-from swjax.engine import crew, exposure, orders
+from swjax.engine import aviation, crew, exposure, launching, navigation, orders
 from swjax.engine.battle import FINE_BITS, Terrain, World
-from swjax.engine.equipment import TargetClass
+from swjax.engine.equipment import TargetClass, is_aircraft
+from swjax.engine.navigation import Route
+from swjax.engine.orders import Aim
 from swjax.engine.parameters import Model
-from swjax.engine.state import Morale, Purpose, Side, to_steps
+from swjax.engine.state import Morale, Purpose, Side, kept, to_steps
+from swjax.engine.system_tables import Until
+from swjax.engine.systems import System
 from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.kernels import sight
 from swjax.kernels.draws import Dice
-from swjax.kernels.precision import formula, scaled, widen
-from swjax.kernels.tables import Record, row, take
+from swjax.kernels.precision import formula, narrow, scaled, widen
+from swjax.kernels.tables import Record, row, select, take
 from swjax.kernels.worklist import Item, Update, visit_where
 
 Ints = Int32[Array, "..."]
+Flags = Bool[Array, " slot"]
 
 _MOVER_COLUMNS = (
     "fine_x", "fine_y", "z_cm", "surface", "facing_x", "facing_y", "speed_cm_s", "fuel_cm",
-    "present",
+    "present", "passage",
 )  # fmt: skip
 
 
@@ -29,33 +34,38 @@ class _Course(Record):
     run_y: Ints
     speed_m_s: Float32[Array, "..."]  # the most that its orders allow
     lead: Ints
+    leg: Ints
+    route: Route | None
 
 
 def move(view: Viewpoint) -> Side:
     """Move every unit that wants to and can."""
     view = lax.stop_gradient(view)  # no draw here is scored
-    own, units = view.own(), view.side.units
-    leg_index = orders.current_leg(view)
-    leg = orders.overruled(units, row(view.force.legs, own.roster.group, leg_index))
-    formed_on_leg = jnp.where(leg.turns, leg_index, units.formed_on_leg)
-    turn = orders.overruled(units, row(view.force.legs, own.roster.group, formed_on_leg))
-    station_x, station_y = orders.station(view.world.terrain, leg, turn, own.roster)
-    run_x, run_y = (station_x << FINE_BITS) - units.fine_x, (station_y << FINE_BITS) - units.fine_y
-    under_way = leg.moves & ((run_x != 0) | (run_y != 0))
+    world, own, units, aim = view.world, view.own(), view.side.units, orders.aim(view)
+    run_x, run_y = (aim.x << FINE_BITS) - units.fine_x, (aim.y << FINE_BITS) - units.fine_y
+    under_way = aim.leg.moves & ((run_x != 0) | (run_y != 0))
 
-    mobile = units.present & ~units.immobile & (units.fuel_cm > 0) & (own.type.speed_m_s > 0)
-    mobile &= view.clock.running
-    halted = (leg.halt_to_fire & (units.target >= 0)) | (units.missiles > 0)
+    mobile, engaged = _is_mobile(view, own), units.target >= 0
+    if units.mission is not None:
+        engaged |= units.mission.target >= 0
+    halted = (aim.leg.halt_to_fire & engaged) | (units.missiles > 0)
     obeys = ~units.running_away & (units.morale < Morale.BROKEN)
     marching = mobile & obeys & under_way & ~halted
-    to_go = orders.length(station_x - units.x, station_y - units.y) + leg.beyond
+    to_go, in_step, route = exposure.length(aim.x - units.x, aim.y - units.y), marching, None
+    if world.has(System.ROUTES):
+        route, round_about = navigation.plan(view, own, aim, marching & ~aim.diverted)
+        to_go, in_step = jnp.maximum(to_go, round_about), in_step & ~kept(units.passage).stuck
+    if world.has(System.ERRANDS | System.SUPPLY):
+        in_step &= ~aim.task.loops
 
     # Runaways make for the rear, which is behind where their group first faced.
     course = _Course(
         run_x=jnp.where(marching, run_x, -own.group.facing_x << FINE_BITS),
         run_y=jnp.where(marching, run_y, -own.group.facing_y << FINE_BITS),
-        speed_m_s=jnp.where(marching, leg.speed_m_s, jnp.inf),
-        lead=orders.lead(view, to_go, marching),
+        speed_m_s=jnp.where(marching, aim.leg.speed_m_s, jnp.inf),
+        lead=orders.lead(view, to_go + aim.leg.beyond, in_step & ~aim.diverted),
+        leg=aim.index,
+        route=route,
     )
     at_rest = units.replace(speed_cm_s=jnp.zeros_like(units.speed_cm_s))
     moved = visit_where(
@@ -64,14 +74,46 @@ def move(view: Viewpoint) -> Side:
         (view, course),
         {name: getattr(at_rest, name) for name in _MOVER_COLUMNS},
     )
-    arrived = (moved["fine_x"] == station_x << FINE_BITS) & (
-        moved["fine_y"] == station_y << FINE_BITS
-    )
-    return view.with_units(
-        **moved,
-        formed_on_leg=formed_on_leg,
-        leg=leg_index + (leg.leads_on & (arrived | ~leg.moves)),
-    )
+    units = units.replace(**moved, formed_on_leg=aim.formed_on_leg)
+    arrived = (units.fine_x == aim.x << FINE_BITS) & (units.fine_y == aim.y << FINE_BITS)
+    if world.has(System.ROUTES):
+        arrived |= marching & kept(units.passage).barred
+    if world.has(System.AIR):
+        units, reached = aviation.fly(view, aim, halted, units)
+        arrived = jnp.where(is_aircraft(own.type.target_class), reached, arrived)
+    return _carried_on(view.replace(side=view.side.replace(units=units)), aim, arrived)
+
+
+def _is_mobile(view: Viewpoint, own: Members) -> Flags:
+    """Able to move over land or sea."""
+    units = own.state
+    mobile = units.present & ~units.immobile & (units.fuel_cm > 0) & (own.type.speed_m_s > 0)
+    if view.world.has(System.AIR):
+        mobile &= ~is_aircraft(own.type.target_class)
+    if units.stalled_until_ms is not None:
+        mobile &= units.stalled_until_ms <= view.clock.now_ms
+    return mobile & view.clock.running
+
+
+def _carried_on(view: Viewpoint, aim: Aim, arrived: Flags) -> Side:
+    """Units that have done what their legs ask go on to the next."""
+    side = orders.with_legs(view.side, aim.index)
+    view, units, task = view.replace(side=side), side.units, aim.task
+    done = arrived | ~aim.leg.moves
+    if units.mission is not None:
+        is_finished = ~launching.has_planned_shots(view, view.own())
+        done = jnp.where(task.until == Until.FIRED, is_finished, done)
+    if view.world.has(System.OBSTACLES):
+        done = jnp.where(
+            task.until == Until.WORKED, navigation.is_worked(view, task.obstacle), done
+        )
+    if (stores := units.stores) is not None:
+        done &= (task.until != Until.UNLOADED) | (stores.kg <= 0)
+        done &= (task.until != Until.LOADED) | (stores.settled & (stores.kg > 0))
+    if (errand := units.errand) is not None:
+        side = view.with_units(errand=errand.replace(active=errand.active & ~arrived))
+    onward = 1 - task.back if view.world.has(System.ERRANDS | System.SUPPLY) else 1
+    return orders.with_legs(side, aim.index + jnp.where(aim.leg.leads_on & done, onward, 0))
 
 
 def surface_at(terrain: Terrain, x: Ints, y: Ints) -> Ints:
@@ -84,18 +126,31 @@ def _advance(inputs: tuple[Viewpoint, _Course], item: Item) -> Update:
     view, courses = inputs
     world, terrain = view.world, view.world.terrain
     unit, course = view.own(item.index), row(courses, item.index)
-    state = unit.state
-    step_x, step_y, speed_cm_s, burnt_cm = _stride(
+    state, dice = unit.state, view.clock.dice(unit.roster)
+    goal = (state.fine_x + course.run_x, state.fine_y + course.run_y)
+    if course.route is not None:
+        run_x, run_y = navigation.heading(view, unit, course.route, (course.run_x, course.run_y))
+        course = course.replace(run_x=run_x, run_y=run_y)
+    stride = _stride(
         world.model,
         unit,
         course,
-        view.clock.dice(unit.roster),
+        dice,
         slope=_slope_cm_per_cell(world, state.x, state.y),
         going=exposure.area_under(world, state).going,
+        hindrance=_hindrance(view, unit),
         raster_per_step=terrain.ground.raster_per_step,
         steps_per_m=world.steps_per_m,
         tick_ms=world.tick_ms,
     )
+    if course.route is not None:
+        length = jnp.where(item.wanted & world.ways.routed, exposure.length(*stride[:2]), 0)
+        walked = navigation.walk(view, unit, course.route, goal, length, dice.word(Purpose.WALK))
+        went = (walked.fine_x - state.fine_x, walked.fine_y - state.fine_y)
+        spent = _cut_short(stride[2:], length - walked.left, length, dice)
+        stride = select(world.ways.routed, (*went, *spent), stride)
+        state = state.replace(passage=navigation.passage_after(walked, course.route, course.leg))
+    step_x, step_y, speed_cm_s, burnt_cm = stride
     fine_x = jnp.clip(state.fine_x + step_x, 0, terrain.width << FINE_BITS)
     fine_y = jnp.clip(state.fine_y + step_y, 0, terrain.depth << FINE_BITS)
     off_the_map = (fine_x != state.fine_x + step_x) | (fine_y != state.fine_y + step_y)
@@ -114,6 +169,33 @@ def _advance(inputs: tuple[Viewpoint, _Course], item: Item) -> Update:
         present=~(off_the_map & state.running_away),
     )
     return Update(item.index, {name: getattr(moved, name) for name in _MOVER_COLUMNS})
+
+
+@formula
+def _cut_short(amounts: tuple[Ints, ...], gone: Ints, stride: Ints, dice: Dice) -> list[Ints]:
+    share = widen(gone) / widen(jnp.maximum(stride, 1))
+    return dice.rounded_each(Purpose.FLYING, *(widen(each) * share for each in amounts))
+
+
+def _hindrance(view: Viewpoint, unit: Members) -> Float32[Array, ""] | float:
+    """The factor on speed from wire, from the sea, and from damage to a hull."""
+    world = view.world
+    if not world.has(System.OBSTACLES | System.SEA | System.HULLS):
+        return 1.0
+    in_wire = world.has(System.OBSTACLES) and navigation.is_in_wire(view, unit)
+    is_hull = unit.platform(world).staying_power_kg > 0
+    return _hindered(world.model, unit, world.weather.sea_state, in_wire, is_hull)
+
+
+@formula
+def _hindered(
+    model: Model, unit: Members, sea_state: Array, in_wire: Array | bool, is_hull: Array
+) -> Float32[Array, ""]:
+    """A hull's speed goes as the root of what is left of it."""
+    afloat = unit.type.target_class == TargetClass.SHIP
+    share = jnp.where(is_hull, jnp.sqrt(widen(unit.state.men) / widen(unit.type.men)), 1.0)
+    share *= jnp.where(afloat, 1 - model.sea.slowing_per_state * sea_state, 1.0)
+    return narrow(share * jnp.where(in_wire, model.works.wire_going, 1.0))
 
 
 def _slope_cm_per_cell(world: World, x: Ints, y: Ints) -> tuple[Ints, Ints]:
@@ -154,6 +236,7 @@ def _stride(
     *,
     slope: tuple[Ints, Ints],
     going: Array,
+    hindrance: Array | float,
     raster_per_step: Array,
     steps_per_m: Array,
     tick_ms: Array,
@@ -163,7 +246,8 @@ def _stride(
     run = jnp.sqrt(run_x**2 + run_y**2)
     cell_cm = 100 * (1 << sight.CELL_BITS) / (raster_per_step * steps_per_m)
     grade = (slope[0] * run_x + slope[1] * run_y) / (2 * cell_cm * run)
-    pace_m_s = _pace_m_s(model, unit, going, grade, course.speed_m_s, course.lead / steps_per_m)
+    lead_m = course.lead / steps_per_m
+    pace_m_s = _pace_m_s(model, unit, going * hindrance, grade, course.speed_m_s, lead_m)
 
     tick_s, fine_per_m = widen(tick_ms) / 1000, steps_per_m * (1 << FINE_BITS)
     burns = jnp.isfinite(unit.type.fuel_range_m)

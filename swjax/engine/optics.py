@@ -4,11 +4,15 @@ import jax.numpy as jnp
 from jax import Array
 from jaxtyping import Float32, Float64, Int32
 
+from swjax.engine import signals, smoke
 from swjax.engine.battle import NONE, Weather
 from swjax.engine.equipment import Band, Imagers, Signatures
 from swjax.engine.exposure import Appearance, appearance
 from swjax.engine.parameters import Detection
+from swjax.engine.system_tables import Sun
+from swjax.engine.systems import System
 from swjax.engine.viewpoint import Viewpoint
+from swjax.kernels import sun as solar
 from swjax.kernels.detection import DB_PER_NEPER, contrast_snr_db, decibels, extinction_per_m
 from swjax.kernels.fusion import settled
 from swjax.kernels.precision import formula, narrow, widen
@@ -18,6 +22,8 @@ ByImager = Float32[Array, " imager"]
 
 SUNSET_LUX = 400.0
 DAY_S = 86_400.0
+SUNSET_DEG = -0.833  # the sun's elevation as its rim sets
+TWILIGHT_DB_PER_DEG = 4.1  # from 400 lux at sunset to 3 lux as civil twilight ends
 
 
 class Optics(Record):
@@ -43,6 +49,9 @@ class Seeing(Record):
     optics: Optics
     contrasts: Contrasts
     enemy: Appearance
+    signs: Int32[Array, " slot"] | None
+    jammers: signals.Jammers | None
+    clouds: smoke.Clouds | None
 
     def carried(self, imager: Int32[Array, "..."]) -> Optics:
         """The optics in one of a group's places for an imager. An empty place resolves nothing."""
@@ -54,29 +63,47 @@ def seeing_conditions(view: Viewpoint) -> Seeing:
     """Apply light, haze, rain, obscurants and icing to the catalogue's imagers."""
     world, imagers, enemy = view.world, view.world.equipment.imagers, view.enemy()
     reach = world.reach(imagers.max_range_m)
-    optics = _optics(world.model.detection, world.weather, imagers, reach, view.clock.now_ms)
+    sun = world.sun if world.has(System.SUN) else None
+    optics = _optics(world.model.detection, world.weather, sun, imagers, reach, view.clock.now_ms)
     contrasts = _contrasts(world.equipment.signatures)
     at_rest = settled(row(contrasts, enemy.type.signature))
     look = appearance(world, view.clock, enemy, at_rest.visual_db, at_rest.thermal_db)
-    return settled(Seeing(optics, contrasts, look))
+    signs = signals.enemy_signs(view, enemy) if world.has(System.COVERAGE) else None
+    jammers = signals.enemy_jammers(view) if world.has(System.JAMMING) else None
+    clouds = smoke.clouds(view) if world.has(System.SMOKE) else None
+    return settled(Seeing(optics, contrasts, look, signs, jammers, clouds))
 
 
 @formula
-def light_db(detection: Detection, weather: Weather, now_ms: Array) -> Float64[Array, ""]:
+def light_db(
+    detection: Detection, weather: Weather, sun: Sun | None, now_ms: Array
+) -> Float64[Array, ""]:
     """Illuminance over 1 lux. It fades evenly in dB through twilight, and by day is ample."""
-    since_sunset_s = (weather.start_time_s + widen(now_ms) / 1000 - weather.sunset_s) % DAY_S
+    clock_s = weather.start_time_s + widen(now_ms) / 1000
+    since_sunset_s = (clock_s - weather.sunset_s) % DAY_S
     night_s = (weather.sunrise_s - weather.sunset_s) % DAY_S
     darkness = jnp.minimum(since_sunset_s, night_s - since_sunset_s) / detection.twilight_s
-    dusk_db = decibels(SUNSET_LUX)
-    return dusk_db + jnp.clip(darkness, 0.0, 1.0) * (decibels(weather.night_lux) - dusk_db)
+    dusk_db, night_db = decibels(SUNSET_LUX), decibels(weather.night_lux)
+    by_the_clock = dusk_db + jnp.clip(darkness, 0.0, 1.0) * (night_db - dusk_db)
+    if sun is None:
+        return by_the_clock
+    days = widen(sun.day) - 0.5 + (clock_s - 3600 * sun.utc_offset_h) / DAY_S
+    above_deg = solar.elevation_deg(days, sun.latitude_deg, sun.longitude_deg) - SUNSET_DEG
+    by_the_sun = jnp.clip(dusk_db + TWILIGHT_DB_PER_DEG * above_deg, night_db, dusk_db)
+    return jnp.where(sun.known, by_the_sun, by_the_clock)
 
 
 @formula
 def _optics(
-    detection: Detection, weather: Weather, imagers: Imagers, reach: Array, now_ms: Array
+    detection: Detection,
+    weather: Weather,
+    sun: Sun | None,
+    imagers: Imagers,
+    reach: Array,
+    now_ms: Array,
 ) -> Optics:
     thermal = imagers.kind == Band.THERMAL
-    shortfall_db = decibels(imagers.full_light_lux) - light_db(detection, weather, now_ms)
+    shortfall_db = decibels(imagers.full_light_lux) - light_db(detection, weather, sun, now_ms)
     darkness_db = jnp.where(thermal, 0.0, detection.darkness_exponent * shortfall_db.clip(0.0))
     haze = extinction_per_m(weather.visibility_m) * jnp.where(
         thermal, detection.thermal_haze_share, 1.0

@@ -77,7 +77,7 @@ def _side_outcome(view: Viewpoint) -> SideOutcome:
     casualties = total(len(Fate), int(Fate.DESTROYED), own.type.men - units.men)
     killer_type = view.enemy(jnp.maximum(units.killer, 0)).group.unit_type
     fired = jnp.zeros_like(equipment.ammunition.kind)
-    for load, left in zip(own.group.loads, units.rounds, strict=True):
+    for load, left in zip(own.group.loads, units.net_rounds, strict=True):
         fired = fired.at[load.ammunition].add(jnp.where(real, load.rounds - left, 0))
     lost_units = total(len(Fate), units.fate, real)[:, : len(FATES)]
     return SideOutcome(

@@ -4,9 +4,32 @@ import dataclasses
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from swjax.engine.systems import System
+
 Stage = Callable[..., Any]
 
-STAGES = ("search", "choose_targets", "fire", "take_damage", "update_morale", "move", "judge")
+# In order, each with the systems of which a battle must have one for it to run.
+STAGES = {
+    "search": None,
+    "choose_targets": None,
+    "fire": None,
+    "update_tracks": System.TRACKS,
+    "launch": System.ROUNDS,
+    "fly_rounds": System.ROUNDS,
+    "burst": System.ROUNDS,
+    "strike_mines": System.OBSTACLES,
+    "take_damage": None,
+    "update_morale": None,
+    "pass_orders": System.COMMAND,
+    "run_errands": System.ERRANDS,
+    "move": None,
+    "run_sorties": System.AIR,
+    "work": System.DIGGING | System.OBSTACLES,
+    "break_down": System.BREAKDOWNS,
+    "resupply": System.SUPPLY,
+    "reinforce": System.ARRIVALS,
+    "judge": None,
+}
 
 
 class GroupName(NamedTuple):
@@ -35,10 +58,15 @@ class Rules:
             for name, function in entries
         ]
 
+    def idle_stages(self, systems: System) -> list[str]:
+        """The stages that are followed or replaced, but that a battle of such systems lacks."""
+        named = (name for name, _ in (*self.added, *self.replaced))
+        return [name for name in named if not runs(name, systems)]
+
     def with_stage(self, stage: Stage, after: str | None, instead_of: str | None) -> "Rules":
         if (after is None) == (instead_of is None):
             raise ValueError("give exactly one of after= and instead_of=")
-        known = STAGES if after is None else STAGES[:-1]
+        known = list(STAGES)[: None if after is None else -1]
         if (after or instead_of) not in known:
             raise ValueError(f"{after or instead_of!r} is not one of {', '.join(known)}")
         if after:
@@ -56,6 +84,12 @@ class Rules:
         """Standard rules stay nameless, so that scenarios go on sharing programs."""
         known = tuple(dict.fromkeys(groups)) if self.descriptions else ()
         return dataclasses.replace(self, groups=known)
+
+
+def runs(stage: str, systems: System) -> bool:
+    """Whether a battle of such systems has a stage."""
+    needed = STAGES[stage]
+    return needed is None or bool(needed & systems)
 
 
 def name_of(function: Stage) -> str:

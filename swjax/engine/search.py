@@ -10,14 +10,17 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Bool, Float32, Int32, UInt32
 
-from swjax.engine import arms, contacts, crew, exposure, sensors
+from swjax.engine import arms, contacts, crew, exposure, scanners, sensors, signals
 from swjax.engine.battle import NEVER_MS, NONE, RANK_BITS, milliseconds
+from swjax.engine.equipment import Coverage
 from swjax.engine.exposure import Appearance
 from swjax.engine.optics import Seeing
 from swjax.engine.parameters import Model
+from swjax.engine.scanners import Scans
 from swjax.engine.search_bound import SearchBound, observer_bounds, under_bound
 from swjax.engine.sensors import Encounter, within
 from swjax.engine.state import Morale, Purpose, Side
+from swjax.engine.systems import System
 from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.kernels import grid
 from swjax.kernels.draws import pair_word, uniform
@@ -28,6 +31,7 @@ from swjax.kernels.tables import Record, row, take
 BySlot = Int32[Array, " slot"]
 
 _NOT_A_TARGET = 1 << 30  # in a key, puts a sighting behind all those that could be shot at
+_FAIR_PART = 0.1
 
 
 class _Searcher(Record):
@@ -44,6 +48,7 @@ class _Sought(Record):
     target_class: BySlot
     just_reported: BySlot
     appearance: Appearance
+    signs: BySlot | None
 
 
 def search(view: Viewpoint, seeing: Seeing) -> tuple[Side, BySlot]:
@@ -58,7 +63,7 @@ def search(view: Viewpoint, seeing: Seeing) -> tuple[Side, BySlot]:
         grid.crowd_of(enemy.state.x, enemy.state.y, enemy.state.present, sought),
     )
     full_resolution_db = view.world.model.detection.full_resolution_db
-    own_key, enemy_key = grid.sift_pairs(
+    (own_key,), (enemy_key,) = grid.sift_pairs(
         pairs, _sieve, full_resolution_db, _confirm, (view, seeing, searchers)
     )
 
@@ -71,6 +76,9 @@ def search(view: Viewpoint, seeing: Seeing) -> tuple[Side, BySlot]:
             view.side.first_detection_ms, jnp.where(found.any(), view.clock.now_ms, NEVER_MS)
         ),
     )
+    if side.tracks is not None:
+        finding = jnp.where(enemy_key == grid.NO_KEY, 0, enemy_key)
+        side = side.replace(tracks=side.tracks.replace(finding=finding))
     return side, new_target
 
 
@@ -105,6 +113,7 @@ def _sought(view: Viewpoint, seeing: Seeing, enemy: Members) -> _Sought:
         target_class=enemy.type.target_class,
         just_reported=(fresh & contacts.shared(view)).astype(jnp.int32),
         appearance=seeing.enemy,
+        signs=seeing.signs,
     )
 
 
@@ -134,38 +143,88 @@ def _sieve(
         pair_word(searcher.lasting_word, sought.lasting_word),
     )
     with jax.named_scope("search_bound"):
-        possible = under_bound(full_resolution_db, bound, sought.appearance, distance2, words)
+        possible = under_bound(
+            full_resolution_db, bound, sought.appearance, sought.signs, distance2, words
+        )
     is_news = searcher.passes_over & sought.just_reported == 0
     return possible & (is_news | _wants(searcher, sought.target_class, distance2))
 
 
 def _confirm(
     inputs: tuple[Viewpoint, Seeing, _Searcher], own_slot: Array, enemy_slot: Array, wanted: Array
-) -> Int32[Array, ""]:
+) -> tuple[list[Array], list[Array]]:
+    """A key for the observer, and one for the target: with tracks, the error of the finding."""
     view, seeing, searchers = inputs
-    observer, target = view.own(own_slot), view.enemy(enemy_slot)
+    world, observer, target = view.world, view.own(own_slot), view.enemy(enemy_slot)
     searcher = row(searchers, own_slot)
     meeting = sensors.encounter(view, seeing, observer, target)
+    scans = scanners.scans(view, observer, target, meeting)
     word = pair_word(searcher.word, view.clock.dice(target.roster).word(Purpose.SEARCH))
-    heard, found_if_clear = _outcomes(meeting, word, searcher.looks_per_tick, view.world.tick_ms)
-    seen = exposure.showing(view.world, observer, target, wanted & found_if_clear) != HIDDEN
+    heard, found_if_clear = _outcomes(meeting, scans, word, searcher.looks_per_tick, world.tick_ms)
+    seen = exposure.showing(world, observer, target, wanted & found_if_clear) != HIDDEN
 
     key = log_steps(meeting.distance2 | 1) << RANK_BITS | target.roster.rank
     is_target = seen & _wants(searcher, target.type.target_class, meeting.distance2)
-    return jnp.where(is_target, key, jnp.where(seen | heard, key | _NOT_A_TARGET, grid.NO_KEY))
+    key = jnp.where(is_target, key, jnp.where(seen | heard, key | _NOT_A_TARGET, grid.NO_KEY))
+    if not world.has(System.TRACKS):
+        return [key], [key]
+    coverages = [
+        [signals.coverage_of(world, table, at) for at in getattr(observer.group, table)]
+        for table in ("imagers", "radars", "microphones")
+    ]
+    error_m = _error_m(meeting, scans, coverages, seen, searcher.looks_per_tick, world.tick_ms)
+    return [key], [
+        jnp.where(seen | heard, lax.bitcast_convert_type(error_m, jnp.int32), grid.NO_KEY)
+    ]
 
 
 @formula
-def _outcomes(
-    meeting: Encounter, word: Array, looks_per_tick: Array, tick_ms: Array
-) -> tuple[Bool[Array, ""], Bool[Array, ""]]:
-    """Whether the target is heard, and whether it is found given a clear line of sight.
+def _findings(
+    meeting: Encounter, scans: Scans, looks_per_tick: Array, tick_ms: Array
+) -> tuple[Array, list[Array], list[Array]]:
+    """How often in a tick the target is found: by eye, by each other sensor that needs a line of
+    sight, and by each that needs none.
 
     As in ACQUIRE, a target that a share P of observers can make out takes 1 / P times as long.
     """
     tick_s = widen(tick_ms) / 1000
-    by_ear = sensors.hearing_rate_per_s(meeting) * tick_s
     by_eye = looks_per_tick * meeting.appearance.conspicuity * sensors.imaging_chance(meeting, 1.0)
-    by_any = by_ear + by_eye + sensors.radar_rate_per_s(meeting) * tick_s
-    heard = uniform(word) < 1 - jnp.exp(-by_ear) if meeting.microphones else jnp.bool(False)
-    return heard, uniform(word) < 1 - jnp.exp(-by_any)
+    in_sight = sensors.radar_rates_per_s(meeting) + [each.rate_per_s for each in scans.along_sight]
+    by_ear = sensors.hearing_rates_per_s(meeting) + [
+        each.rate_per_s for each in scans.through_ground
+    ]
+    return by_eye, [rate * tick_s for rate in in_sight], [rate * tick_s for rate in by_ear]
+
+
+@formula
+def _outcomes(
+    meeting: Encounter, scans: Scans, word: Array, looks_per_tick: Array, tick_ms: Array
+) -> tuple[Bool[Array, ""], Bool[Array, ""]]:
+    """Whether the target is heard, and whether it is found given a clear line of sight."""
+    by_eye, in_sight, by_ear = _findings(meeting, scans, looks_per_tick, tick_ms)
+    heard = uniform(word) < 1 - jnp.exp(-sum(by_ear)) if by_ear else jnp.bool(False)
+    return heard, uniform(word) < 1 - jnp.exp(-(sum(by_ear) + by_eye + sum(in_sight)))
+
+
+@formula
+def _error_m(
+    meeting: Encounter,
+    scans: Scans,
+    coverages: list[list[Coverage]],
+    seen: Array,
+    looks_per_tick: Array,
+    tick_ms: Array,
+) -> Float32[Array, ""]:
+    """The error on each axis of the best of the sensors that had a fair part in a finding."""
+    by_eye, in_sight, by_ear = _findings(meeting, scans, looks_per_tick, tick_ms)
+    imagers, radars, microphones = coverages
+    findings = [by_eye * within(meeting.distance2, each.reach) for each in meeting.imagers]
+    findings = [each * seen for each in findings + in_sight] + by_ear
+    sensors_ = imagers + radars + [each.coverage for each in scans.along_sight]
+    sensors_ += microphones + [each.coverage for each in scans.through_ground]
+    fair_part = _FAIR_PART * ((by_eye + sum(in_sight)) * seen + sum(by_ear))
+    least: Array = jnp.ones_like(by_eye)
+    for found, each in zip(findings, sensors_, strict=True):
+        variance = (each.range_error_share**2 + (each.bearing_error_mrad / 1000) ** 2) / 2
+        least = jnp.where(found > fair_part, jnp.minimum(least, variance), least)
+    return narrow(jnp.sqrt(least) * meeting.range_m + 1e-3)

@@ -11,10 +11,13 @@ from jax import Array
 from jaxtyping import Bool, Float32, Int32
 
 from swjax.engine import arms
-from swjax.engine.battle import NONE, Groups, World
+from swjax.engine.battle import Groups, World
+from swjax.engine.equipment import SENSOR_TABLES
 from swjax.engine.exposure import Appearance
 from swjax.engine.optics import Seeing
 from swjax.engine.sensors import sensor_reach
+from swjax.engine.signals import coverage_of
+from swjax.engine.systems import System
 from swjax.engine.viewpoint import Viewpoint
 from swjax.kernels.detection import ACQUISITION_BOUND, DB_PER_NEPER
 from swjax.kernels.fusion import settled
@@ -37,12 +40,18 @@ class _Imager(Record):
     loss_db_per_step: Figures
 
 
+class _Scan(Record):
+    reach: Figures
+    per_tick: Figures
+    finds: Int32[Array, "..."] | None
+
+
 class SearchBound(Record):
     """The observer's part of the bound."""
 
     looks_per_tick: Figures
     imagers: tuple[_Imager, ...]
-    scans: tuple[tuple[Figures, Figures], ...]  # of each radar and microphone: reach, scans a tick
+    scans: tuple[_Scan, ...]
 
 
 def observer_bounds(
@@ -53,7 +62,7 @@ def observer_bounds(
     imagers = tuple(_imager(world, seeing, imager) for imager in groups.imagers)
     scans = _scans(world, groups)
     reaches = [jnp.full_like(groups.training, -1), *(each.reach for each in imagers)]
-    reach = arms.longest(reaches + [reach for reach, _ in scans]).astype(jnp.int32)
+    reach = arms.longest(reaches + [each.reach for each in scans]).astype(jnp.int32)
     imagers, scans, reach = row(settled((imagers, scans, reach)), view.force.roster.group)
     return SearchBound(looks_per_tick * _MARGIN, imagers, scans), reach
 
@@ -77,19 +86,17 @@ def _imager(world: World, seeing: Seeing, imager: Int32[Array, " group"]) -> _Im
     )
 
 
-def _scans(world: World, groups: Groups) -> tuple[tuple[Figures, Figures], ...]:
-    """Radars and microphones find a target at most once a scan, on average."""
+def _scans(world: World, groups: Groups) -> tuple[_Scan, ...]:
+    """Any sensor but an imager finds a target at most once a scan, on average."""
     equipment, tick_s = world.equipment, world.tick_ms.astype(jnp.float32) / 1000
     return tuple(
-        (
-            sensor_reach(world, table, sensor) + 0.5,
-            _MARGIN * tick_s / row(table.scan_interval_s, jnp.where(sensor == NONE, 0, sensor)),
+        _Scan(
+            sensor_reach(world, getattr(equipment, table), sensor) + 0.5,
+            _MARGIN * tick_s / row(getattr(equipment, table).scan_interval_s, sensor.clip(0)),
+            coverage_of(world, table, sensor).finds if world.has(System.COVERAGE) else None,
         )
-        for table, carried in (
-            (equipment.radars, groups.radars),
-            (equipment.microphones, groups.microphones),
-        )
-        for sensor in carried
+        for table in SENSOR_TABLES[1:]
+        for sensor in getattr(groups, table)
     )
 
 
@@ -97,6 +104,7 @@ def under_bound(
     full_resolution_db: Figures,
     observer: SearchBound,
     target: Appearance,
+    signs: Array | None,
     distance2: Array,
     words: tuple[Array, Array],
 ) -> Bool[Array, "..."]:
@@ -105,8 +113,9 @@ def under_bound(
     draw, lasting_draw = ((word >> 8).astype(jnp.int32).astype(jnp.float32) for word in words)
     squared = distance2.astype(jnp.float32)
     steps = jnp.sqrt(squared)
-    for reach, scans_per_tick in observer.scans:
-        draw -= jnp.where(steps <= reach, scans_per_tick * _DRAW_RANGE, 0.0)
+    for scan in observer.scans:
+        looks_for_it = scan.finds is None or signs is None or scan.finds & signs != 0
+        draw -= jnp.where((steps <= scan.reach) & looks_for_it, scan.per_tick * _DRAW_RANGE, 0.0)
 
     def detail(imager: _Imager) -> Figures:
         contrast_db = jnp.where(imager.thermal > 0, target.thermal_db, target.visual_db)

@@ -1,21 +1,22 @@
 """What one observer's sensors make of one target, leaving aside the ground between them."""
 
 import functools
+from typing import Any
 
 import jax.numpy as jnp
 from jax import Array
 from jaxtyping import Bool, Float64, Int32
 
-from swjax.engine import exposure, optics
+from swjax.engine import exposure, optics, signals, smoke
 from swjax.engine.battle import NONE, Weather, World
-from swjax.engine.equipment import Microphones, Radars, Signatures
+from swjax.engine.equipment import Microphones, Radars, Sign, Signatures
 from swjax.engine.optics import Optics, Seeing
 from swjax.engine.parameters import Detection
 from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.kernels import detection as physics
 from swjax.kernels.draws import pair_word, uniform
 from swjax.kernels.precision import formula
-from swjax.kernels.tables import Record, row
+from swjax.kernels.tables import Record, row, take
 
 Real = Float64[Array, "..."]
 
@@ -30,8 +31,9 @@ class Encounter(Record):
     lasting_word: Array
     appearance: exposure.Appearance
     signature: Signatures
+    outlook: Any  # for `signals.covers`: the target's signs and direction; or None
     imagers: tuple[Optics, ...]
-    radars: tuple[tuple[Bool[Array, ""], Radars], ...]  # each with whether it is in range
+    radars: tuple[tuple[Bool[Array, ""], Radars, Any], ...]  # whether it bears, and jamming in dB
     microphones: tuple[tuple[Bool[Array, ""], Microphones], ...]
 
     @property
@@ -39,8 +41,8 @@ class Encounter(Record):
         return exposure.metres(self.steps_per_m, self.distance2)
 
 
-def sensor_reach(world: World, table: Radars | Microphones, sensor: Array) -> Int32[Array, "..."]:
-    """The reach of a radar or a microphone, or -1 for an empty place."""
+def sensor_reach(world: World, table: Any, sensor: Array) -> Int32[Array, "..."]:
+    """The reach of any sensor but an imager, or -1 for an empty place."""
     reach = world.reach(row(table.max_range_m, jnp.maximum(sensor, 0)))
     return jnp.where(sensor == NONE, -1, reach)
 
@@ -52,29 +54,52 @@ def within(distance2: Array, reach: Array) -> Bool[Array, "..."]:
 
 def encounter(view: Viewpoint, seeing: Seeing, observer: Members, target: Members) -> Encounter:
     """Gather what the formulas below need."""
-    world, group = view.world, observer.group
-    distance2 = exposure.squared_distance(observer.state, target.state)
-    radars, microphones = (
-        tuple(
-            (within(distance2, sensor_reach(world, table, at)), row(table, jnp.maximum(at, 0)))
-            for at in carried
+    world, group, here, there = view.world, observer.group, observer.state, target.state
+    distance2, look = exposure.squared_range(world, here, there), row(seeing.enemy, target.slot)
+    if seeing.clouds is not None:
+        look = smoke.dimmed(view, seeing.clouds, here, there, look)
+    outlook = None
+    if seeing.signs is not None:
+        is_missile = target.type.target_class == Sign.MISSILE
+        signs = jnp.where(is_missile, 1 << Sign.MISSILE, take(seeing.signs, target.slot))
+        outlook = (signs, signals.off_bow_cos(here, there))
+
+    def covers(table: str, sensor: Array) -> Array | bool:
+        return outlook is None or signals.covers(
+            signals.coverage_of(world, table, sensor), *outlook
         )
-        for table, carried in (
-            (world.equipment.radars, group.radars),
-            (world.equipment.microphones, group.microphones),
+
+    def carried(table: str, is_on: Array | bool) -> tuple[Any, ...]:
+        rows = getattr(world.equipment, table)
+        return tuple(
+            (
+                within(distance2, sensor_reach(world, rows, at)) & covers(table, at) & is_on,
+                row(rows, jnp.maximum(at, 0)),
+            )
+            for at in getattr(group, table)
         )
-    )
+
+    def jammed(radar: Radars) -> Array | float:
+        if seeing.jammers is None:
+            return 0.0
+        jammers = row(seeing.jammers)
+        return signals.jamming_db(world.model, world.steps_per_m, jammers, radar, observer, there)
+
+    radars = carried("radars", signals.may_emit(world, view.force, observer))
     return Encounter(
         detection=world.model.detection,
         weather=world.weather,
         steps_per_m=world.steps_per_m,
         distance2=distance2,
-        lasting_word=pair_word(observer.state.lasting_word, target.state.lasting_word),
-        appearance=row(seeing.enemy, target.slot),
+        lasting_word=pair_word(here.lasting_word, there.lasting_word),
+        appearance=look,
         signature=target.signature,
-        imagers=tuple(seeing.carried(imager) for imager in group.imagers),
-        radars=radars,  # type: ignore[arg-type]
-        microphones=microphones,  # type: ignore[arg-type]
+        outlook=outlook,
+        imagers=tuple(
+            seeing.carried(jnp.where(covers("imagers", at), at, NONE)) for at in group.imagers
+        ),
+        radars=tuple((is_on, radar, jammed(radar)) for is_on, radar in radars),
+        microphones=carried("microphones", True),
     )
 
 
@@ -98,7 +123,7 @@ def imaging_chance(meeting: Encounter, size_gain: float) -> Real:
 
 
 @formula
-def _echo_chance(meeting: Encounter, radar: Radars) -> Real:
+def _echo_chance(meeting: Encounter, radar: Radars, jamming_db: Real | float) -> Real:
     detection, weather = meeting.detection, meeting.weather
     rain_db_per_km = (
         detection.rain_radar_db_per_km * weather.rain_mm_h * (radar.frequency_hz / 1e10) ** 2
@@ -111,24 +136,24 @@ def _echo_chance(meeting: Encounter, radar: Radars) -> Real:
         radar.frequency_hz,
         meeting.signature.radar_cross_section_m2,
         radar.noise_temperature_k,
-        radar.loss_db + path_db,
+        radar.loss_db + path_db + jamming_db,
         meeting.range_m,
     )
     return physics.fluctuating_echo_chance(snr_db, radar.false_alarm_chance)
 
 
 @formula
-def radar_rate_per_s(meeting: Encounter) -> Real | float:
-    """The rate at which the observer's radars find the target."""
-    return sum(
-        jnp.where(in_range, _echo_chance(meeting, radar) / radar.scan_interval_s, 0.0)
-        for in_range, radar in meeting.radars
-    )
+def radar_rates_per_s(meeting: Encounter) -> list[Real]:
+    """The rate at which each of the observer's radars finds the target."""
+    return [
+        jnp.where(in_range, _echo_chance(meeting, radar, jamming_db) / radar.scan_interval_s, 0.0)
+        for in_range, radar, jamming_db in meeting.radars
+    ]
 
 
 @formula
-def hearing_rate_per_s(meeting: Encounter) -> Real | float:
-    """The rate at which the observer's microphones find the target. Motion and fire are loud."""
+def hearing_rates_per_s(meeting: Encounter) -> list[Real]:
+    """The rate at which each of its microphones does. Motion and fire are loud."""
     detection, look = meeting.detection, meeting.appearance
     source_db = meeting.signature.noise_db + 2 * physics.decibels(look.conspicuity)
     source_db += look.flash_db
@@ -142,15 +167,15 @@ def hearing_rate_per_s(meeting: Encounter) -> Real | float:
         chance = physics.signal_excess_chance(excess_db, detection.sound_fluctuation_db)
         return chance / microphone.scan_interval_s
 
-    return sum(jnp.where(in_range, rate_per_s(each), 0.0) for in_range, each in meeting.microphones)
+    return [jnp.where(in_range, rate_per_s(each), 0.0) for in_range, each in meeting.microphones]
 
 
 @formula
 def can_follow(meeting: Encounter) -> Bool[Array, ""]:
     """Whether an observer who knows where to look can keep a sight or a radar on the target."""
     by_radar = (
-        in_range & (uniform(meeting.lasting_word) < _echo_chance(meeting, radar))
-        for in_range, radar in meeting.radars
+        in_range & (uniform(meeting.lasting_word) < _echo_chance(meeting, radar, jamming_db))
+        for in_range, radar, jamming_db in meeting.radars
     )
     by_eye = imaging_chance(meeting, meeting.detection.cue_gain) > 0
     return functools.reduce(jnp.logical_or, by_radar, by_eye)

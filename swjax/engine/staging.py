@@ -6,7 +6,7 @@ from typing import Any
 import jax
 
 from swjax.engine.battle import Battle
-from swjax.engine.rules import Stage, name_of
+from swjax.engine.rules import Stage, name_of, runs
 from swjax.engine.state import State
 from swjax.engine.viewpoint import for_both_sides
 
@@ -29,6 +29,15 @@ class Stages:
                     for_both_sides(checked, self._battle, self.state)
                 )
         return others
+
+    def has(self, stage: Stage) -> bool:
+        """Whether the battle needs a stage."""
+        return runs(stage.__name__, self._battle.world.systems)
+
+    def run_if_needed(self, stage: Stage, *per_side: Any) -> None:
+        """For an optional stage that returns its side alone."""
+        if self.has(stage):
+            self.run(stage, *per_side)
 
     def chosen(self, stage: Stage) -> Stage:
         """A stage, or the user's replacement for it."""

@@ -9,6 +9,7 @@ from jax.typing import ArrayLike
 
 from swjax.engine.battle import LONG_AGO_MS, NEVER_MS, NONE, Battle, Force, World
 from swjax.engine.endings import strength
+from swjax.engine.fitting_out import fitted_out
 from swjax.engine.movement import surface_at
 from swjax.engine.rules import Rules
 from swjax.engine.state import (
@@ -23,9 +24,12 @@ from swjax.engine.state import (
     Units,
     to_steps,
 )
-from swjax.kernels import sight
+from swjax.engine.sustainment import full_tank_cm
+from swjax.engine.system_state import Traces
+from swjax.engine.systems import System
+from swjax.engine.weather import opening_sky
+from swjax.kernels import grid, sight
 from swjax.kernels.draws import Dice, pair_word
-from swjax.kernels.grid import Bins
 from swjax.kernels.precision import log_steps, scaled
 from swjax.kernels.tables import row
 
@@ -59,6 +63,9 @@ def _init(battle: Battle, seed: Array) -> State:
             held_since_ms=jnp.int32(0),
             ending=jnp.int32(Ending.RUNNING),
             winner=jnp.int32(NONE),
+            sky=opening_sky(battle.world.climate, seed)
+            if battle.world.has(System.WEATHER)
+            else None,
         )
         state = opening if battle.start is None else battle.start.replace(seed=seed)
         return state.with_sides(state.sides.replace(units=_fitted(state.sides.units, battle.rules)))
@@ -94,7 +101,6 @@ def _deploy(world: World, force: Force, seed: Array) -> Side:
     unit_type = row(world.equipment.units, group.unit_type)
     x, y = to_steps(roster.fine_x), to_steps(roster.fine_y)
     zero, false, never_ms = jnp.zeros_like(x), jnp.zeros_like(roster.real), jnp.int32(NEVER_MS)
-    full_tank_cm = scaled(unit_type.fuel_range_m, 100.0)
     units = Units(
         present=roster.real,
         fine_x=roster.fine_x,
@@ -106,7 +112,7 @@ def _deploy(world: World, force: Force, seed: Array) -> Side:
         speed_cm_s=zero,
         leg=zero,
         formed_on_leg=zero,
-        fuel_cm=scaled(full_tank_cm, group.fuel_share),
+        fuel_cm=scaled(full_tank_cm(unit_type), group.fuel_share),
         men=jnp.where(roster.real, unit_type.men, 0),
         immobile=false,
         disarmed=false,
@@ -127,11 +133,12 @@ def _deploy(world: World, force: Force, seed: Array) -> Side:
         command=None,
         memory={},
     )
-    slots = jnp.arange(x.size)
-    return Side(
+    side = Side(
         units=units,
         contacts=Contacts(zero, zero, false, seen_ms=zero + LONG_AGO_MS, shared_ms=zero + NEVER_MS),
         first_detection_ms=never_ms,
-        bins=Bins(slots, slots),
+        bins=grid.unsorted(x.size),
         tally=Tally(never_ms, never_ms, *(jnp.full(STRENGTH_SAMPLES, n) for n in strength(units))),
+        traces=Traces(),
     )
+    return fitted_out(world, force, side)

@@ -1,16 +1,29 @@
 """`State`: all that changes in a battle, as integers."""
 
 import enum
+from typing import TypeVar
 
 import jax.numpy as jnp
 from jax import Array
 from jaxtyping import Bool, Int32, UInt32
 
 from swjax.engine.battle import FINE_BITS
+from swjax.engine.system_state import (
+    Discipline,
+    Errand,
+    Mission,
+    Passage,
+    Sky,
+    Sortie,
+    Stores,
+    Traces,
+    Tracks,
+)
 from swjax.kernels.grid import Bins
 from swjax.kernels.tables import Record
 
 BySlot = Int32[Array, " slot"]
+Part = TypeVar("Part")
 
 LEVEL = 1 << 14  # suppression level 1
 SHOCK_PER_MAN = 256
@@ -42,6 +55,7 @@ class Ending(enum.IntEnum):
     MORALE = 2
     OBJECTIVES = 3
     TIME = 4
+    SUPPLY = 5
 
 
 class Purpose(enum.IntEnum):
@@ -68,6 +82,39 @@ class Purpose(enum.IntEnum):
     FUEL = 18
     FINGERPRINT = 19
     CUSTOM = 20
+    MEASUREMENT = 21
+    TRACK = 22
+    LAUNCH = 23
+    MISSION = 24
+    DEFENDER = 25
+    REACTION = 26
+    ROUND = 27
+    SCATTER = 28
+    SHEAF = 29
+    FALL = 30
+    RELIABILITY = 31
+    DECOY = 32
+    TERMINAL = 33
+    HOMING = 34
+    HULL = 35
+    WEAR = 36
+    SMOKE = 37
+    FLYING = 38
+    QUARRY = 39
+    CHORD = 40
+    WALK = 41
+    MINES = 42
+    WORK = 43
+    BREAKDOWN = 44
+    ISSUE = 45
+    SPELL = 46
+    SPELL_TIME = 47
+
+
+def kept(part: Part | None) -> Part:
+    """An optional part of the state, for the stages that run only where it is kept."""
+    assert part is not None
+    return part
 
 
 class Command(Record):
@@ -114,6 +161,28 @@ class Units(Record):
     loaded_ms: tuple[BySlot, ...]  # when each load's weapon can next fire
     command: Command | None  # None in a battle with no commander
     memory: dict[str, BySlot]  # columns for the user's stages and commanders
+    received: tuple[BySlot, ...] | None = None  # rounds of each load, since the start
+    mission: Mission | None = None
+    sortie: Sortie | None = None
+    errand: Errand | None = None
+    discipline: Discipline | None = None
+    passage: Passage | None = None
+    stores: Stores | None = None
+    stalled_until_ms: BySlot | None = None
+    dug_ms: BySlot | None = None  # spent digging where it stands
+    awaited: Bool[Array, " slot"] | None = None  # a reinforcement yet to arrive
+
+    @property
+    def altitude_cm(self) -> BySlot:
+        """Above the ground."""
+        return jnp.zeros_like(self.z_cm) if self.sortie is None else self.sortie.altitude_cm
+
+    @property
+    def net_rounds(self) -> tuple[BySlot, ...]:
+        """What each load would hold had it received none, so that it falls only by firing."""
+        if self.received is None:
+            return self.rounds
+        return tuple(left - more for left, more in zip(self.rounds, self.received, strict=True))
 
     @property
     def x(self) -> BySlot:
@@ -187,6 +256,9 @@ class Side(Record):
     first_detection_ms: Int32[Array, ""]
     bins: Bins
     tally: Tally
+    traces: Traces
+    tracks: Tracks | None = None
+    lag_ms: Int32[Array, ""] | None = None  # that the loss of headquarters adds to every message
 
 
 class State(Record):
@@ -200,6 +272,7 @@ class State(Record):
     held_since_ms: Int32[Array, ""]  # when an objective last changed hands or was contested
     ending: Int32[Array, ""]
     winner: Int32[Array, ""]  # a side's index, or NONE
+    sky: Sky | None = None
 
     @property
     def finished(self) -> Bool[Array, ""]:

@@ -4,17 +4,17 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Int32, UInt32
 
-from swjax.engine import arms, contacts, crew, exposure, sensors
+from swjax.engine import arms, cadence, contacts, crew, exposure, sensors
 from swjax.engine.battle import LONG_AGO_MS, NONE, RANK_BITS, milliseconds
 from swjax.engine.optics import Seeing
-from swjax.engine.parameters import Model, Targeting
+from swjax.engine.parameters import Targeting
 from swjax.engine.search import slot_of_key
 from swjax.engine.sensors import within
 from swjax.engine.state import Purpose, Side
 from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.kernels import grid
-from swjax.kernels.draws import Dice, pair_word, uniform
-from swjax.kernels.precision import formula, log_steps
+from swjax.kernels.draws import pair_word
+from swjax.kernels.precision import log_steps
 from swjax.kernels.sight import HIDDEN
 from swjax.kernels.tables import Record, row, take
 from swjax.kernels.worklist import Item, Update, unless_idle, visit_where
@@ -133,7 +133,7 @@ def _take_aim(inputs: tuple[Viewpoint, Seeing, _Options], item: Item) -> tuple[U
     world, options, unit = view.world, row(all_options, item.index), view.own(item.index)
 
     def load_for(enemy: Members) -> Array:
-        distance2 = exposure.squared_distance(unit.state, enemy.state)
+        distance2 = exposure.squared_range(world, unit.state, enemy.state)
         return arms.best_load(world, unit, enemy.type.target_class, distance2, view.clock.now_ms)
 
     best, fallback = (view.enemy(jnp.maximum(at, 0)) for at in (options.best, options.just_found))
@@ -149,14 +149,8 @@ def _take_aim(inputs: tuple[Viewpoint, Seeing, _Options], item: Item) -> tuple[U
     half_tick_ms = world.tick_ms // 2
     start_ms = view.clock.now_ms + jnp.where(unit.state.target == NONE, half_tick_ms, -half_tick_ms)
     aim_s = take(world.equipment.weapons.aim_s, arms.pick(load, unit.group.loads).weapon)
-    aimed_ms = start_ms + _aim_time_ms(world.model, unit, aim_s, view.clock.dice(unit.roster))
+    aimed_ms = start_ms + cadence.aim_time_ms(
+        world.model, unit, aim_s, view.clock.dice(unit.roster)
+    )
     ready_ms = jnp.where(target == options.held, unit.state.ready_ms, aimed_ms)
     return Update(item.index, target), Update(item.index, ready_ms)
-
-
-@formula
-def _aim_time_ms(model: Model, unit: Members, aim_s: Array, dice: Dice) -> Int32[Array, ""]:
-    spread = 1 + model.fire.aim_time_spread * (2 * uniform(dice.word(Purpose.AIM_SPREAD)) - 1)
-    return dice.rounded(
-        Purpose.AIM_TIME, 1000 * aim_s * spread * crew.engagement_slowness(model, unit)
-    )

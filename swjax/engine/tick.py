@@ -5,20 +5,31 @@ from jax import Array, lax
 from jax.typing import ArrayLike
 from jaxtyping import Float32
 
+from swjax.engine.aviation import run_sorties
 from swjax.engine.battle import Battle, milliseconds
 from swjax.engine.binning import rebin
+from swjax.engine.bursts import burst
 from swjax.engine.command import take_commands
 from swjax.engine.damage import take_damage
+from swjax.engine.effects import Effects
 from swjax.engine.endings import judge
-from swjax.engine.fire import Effects, fire
+from swjax.engine.errands import run_errands
+from swjax.engine.fire import fire
+from swjax.engine.headquarters import pass_orders
+from swjax.engine.launching import launch
 from swjax.engine.morale import update_morale
 from swjax.engine.movement import move
 from swjax.engine.optics import seeing_conditions
+from swjax.engine.projectiles import fly_rounds
 from swjax.engine.search import search
 from swjax.engine.staging import Stages
 from swjax.engine.state import State
+from swjax.engine.sustainment import break_down, reinforce, resupply
 from swjax.engine.targeting import choose_targets
+from swjax.engine.tracks import update_tracks
 from swjax.engine.viewpoint import for_both_sides, swap_sides
+from swjax.engine.weather import change_weather
+from swjax.engine.works import strike_mines, work
 from swjax.kernels.tables import select
 
 # Raise this with every change that is meant to alter a fingerprint.
@@ -53,12 +64,27 @@ def tick(battle: Battle, state: State) -> tuple[State, Float32[Array, ""], Effec
 
         inflicted, fire_log_chance = stages.run(fire, seeing)
         suffered = swap_sides(inflicted)
+        stages.run_if_needed(update_tracks)
+        if stages.has(launch):
+            stages.run(launch, seeing)
+            (arrivals,) = stages.run(fly_rounds)
+            (suffered,) = stages.run(burst, suffered, arrivals, swap_sides(arrivals))
+        if stages.has(strike_mines):
+            (suffered,) = stages.run(strike_mines, suffered)
         stages.run(take_damage, suffered, inflicted)
 
         (morale_log_chance,) = stages.run(update_morale)
+        stages.run_if_needed(pass_orders, suffered)
+        stages.run_if_needed(run_errands)
         stages.run(move)
+        stages.run_if_needed(run_sorties)
+        stages.run_if_needed(work)
+        stages.run_if_needed(break_down)
+        stages.run_if_needed(resupply)
+        stages.run_if_needed(reinforce)
 
-        state = select(state.finished, state, stages.chosen(judge)(battle, stages.state))
+        closing = stages.state if state.sky is None else change_weather(battle, stages.state)
+        state = select(state.finished, state, stages.chosen(judge)(battle, closing))
         return state, (fire_log_chance + morale_log_chance).sum(), suffered
 
 

@@ -11,10 +11,12 @@ from jax import Array
 from jax.typing import ArrayLike
 from jaxtyping import Bool, Int32, UInt32
 
-from swjax.engine.battle import Battle, Force, Groups, Roster, World
-from swjax.engine.equipment import Signatures, UnitTypes
+from swjax.engine.battle import NONE, Battle, Force, Groups, Roster, World
+from swjax.engine.equipment import Platforms, Signatures, UnitTypes
 from swjax.engine.rules import GroupName
 from swjax.engine.state import Purpose, Side, State, Units
+from swjax.engine.system_state import Traces
+from swjax.engine.system_tables import Roles, Tasks
 from swjax.kernels.draws import Dice, UnitId
 from swjax.kernels.fusion import settled
 from swjax.kernels.grid import ABSENT, Bins, Crowd, Pairs, pair_up
@@ -51,6 +53,17 @@ class Members(Record):
     type: UnitTypes
     signature: Signatures
 
+    def platform(self, world: World) -> Platforms:
+        """The further columns of their types."""
+        return row(world.equipment.platforms, self.group.unit_type)
+
+    def role(self, force: Force) -> Roles:
+        return row(force.support.roles, self.roster.group)
+
+    def task(self, force: Force) -> Tasks:
+        """What their present legs ask of them."""
+        return row(force.support.tasks, self.roster.group, self.state.leg)
+
 
 def members(world: World, force: Force, units: Units, *slots: Array) -> Members:
     """Join the tables for the given slots, or for all of them."""
@@ -78,6 +91,8 @@ class Viewpoint(Record):
     enemy_force: Force
     enemy_units: Units
     enemy_bins: Bins
+    enemy_traces: Traces
+    holds: Int32[Array, " objective"]  # 1 if this side does, -1 if the enemy does
     groups: tuple[GroupName, ...] = dataclasses.field(metadata={"static": True})
 
     def own(self, *slots: Array) -> Members:
@@ -111,6 +126,10 @@ class Viewpoint(Record):
     def with_units(self, **changes: Any) -> Side:
         """This side, with some columns of its units changed."""
         return self.side.replace(units=self.side.units.replace(**changes))
+
+    def with_traces(self, **changes: Any) -> Side:
+        """This side, with some of its traces changed."""
+        return self.side.replace(traces=self.side.traces.replace(**changes))
 
     def with_memory(self, **changes: Any) -> Side:
         """This side, with some of the user's own columns changed."""
@@ -162,12 +181,17 @@ def swap_sides(tree: Result) -> Result:
 
 def _by_side(battle: Battle, state: State) -> tuple[Any, ...]:
     """The parts of a `Viewpoint` that have a side axis."""
-    enemy = swap_sides((battle.forces, state.sides.units, state.sides.bins))
-    return battle.forces, state.sides, *enemy
+    sides, held_by = state.sides, state.held_by
+    enemy = swap_sides((battle.forces, sides.units, sides.bins, sides.traces))
+    first_holds = jnp.where(held_by == NONE, 0, 1 - 2 * held_by)
+    return battle.forces, sides, *enemy, jnp.stack([first_holds, -first_holds])
 
 
 def _viewpoint(battle: Battle, state: State, parts: tuple[Any, ...]) -> Viewpoint:
-    fields: Any = (battle.world, clock_of(battle.world, state), *parts, battle.rules.groups)
+    world = battle.world
+    if state.sky is not None:
+        world = world.replace(weather=row(world.climate.spells, state.sky.spell))
+    fields: Any = (world, clock_of(world, state), *parts, battle.rules.groups)
     return Viewpoint(*fields)
 
 

@@ -1,24 +1,31 @@
 """Padding different battles to the same shapes, so that one program runs them all."""
 
 import dataclasses
+import functools
+import operator
 from typing import Any
 
 import jax
 import numpy as np
 
 from swjax.engine.battle import NEVER_MS, NONE, Battle, Load
+from swjax.engine.equipment import SENSOR_TABLES
+from swjax.engine.systems import System
 from swjax.scenario.numbers import leaves_of
 
-_SENSORS = ("imagers", "radars", "microphones")
-_REPEATING = (".equipment", ".areas", ".ground.height_cm", ".surface")  # zeros would not be safe
+# Zeros would not be safe in these.
+_REPEATING = (".equipment", ".areas", ".ground.height_cm", ".surface", ".spells")
 
 
 def align(battles: list[Battle]) -> tuple[Any, list[list[Any]]]:
     """The common structure, and each battle's leaves. Leaves that were one array remain so."""
     groups = [battle.forces.groups for battle in battles]
-    places = {key: max(len(getattr(each, key)) for each in groups) for key in ("loads", *_SENSORS)}
+    places = {
+        key: max(len(getattr(each, key)) for each in groups) for key in ("loads", *SENSOR_TABLES)
+    }
     longest_ms = max((each.world.end.record_until_ms for each in battles), key=int)
-    battles = [_extended(each, places, longest_ms) for each in battles]
+    systems = functools.reduce(operator.or_, (each.world.systems for each in battles))
+    battles = [_extended(each, places, longest_ms, systems) for each in battles]
     flat = [jax.tree.leaves(each) for each in battles]
     columns = []
     for place, *column in zip(leaves_of(battles[0]), *flat, strict=True):
@@ -32,18 +39,20 @@ def align(battles: list[Battle]) -> tuple[Any, list[list[Any]]]:
     return structure, [list(leaves) for leaves in zip(*columns, strict=True)]
 
 
-def _extended(battle: Battle, places: dict[str, int], longest_ms: Any) -> Battle:
-    """With empty places for loads and sensors, and strength recorded at common times."""
+def _extended(battle: Battle, places: dict[str, int], longest_ms: Any, systems: System) -> Battle:
+    """With empty places for loads and sensors, idle systems, and strength recorded at common times."""
     groups, world = battle.forces.groups, battle.world
     zero: Any = np.zeros_like(groups.unit_type)
-    empty = {"loads": Load(zero, zero, zero, zero)} | dict.fromkeys(_SENSORS, zero + NONE)
+    empty = {"loads": Load(zero, zero, zero, zero, zero)} | dict.fromkeys(
+        SENSOR_TABLES, zero + NONE
+    )
     longer = {
         key: getattr(groups, key) + (empty[key],) * (count - len(getattr(groups, key)))
         for key, count in places.items()
     }
     return dataclasses.replace(
         battle,
-        world=world.replace(end=world.end.replace(record_until_ms=longest_ms)),
+        world=world.replace(end=world.end.replace(record_until_ms=longest_ms), systems=systems),
         forces=battle.forces.replace(groups=groups.replace(**longer)),
     )
 

@@ -18,7 +18,9 @@ _COS_60 = 0.5
 def destinations_m(scenario: Scenario, order: Order) -> list[list[float]]:
     """The points that an order leads through."""
     objective = scenario.objectives.get(order.objective or "")
-    return [*(order.waypoints_m or []), *([objective.at_m] if objective else [])]
+    waypoints = order.waypoints_m or scenario.terrain.routes.get(order.route or "", [])
+    ends = [objective and objective.at_m, order.target_m if order.do == "search" else None]
+    return [*waypoints, *filter(None, ends)]
 
 
 def direction(start: Floats, end: Floats) -> Floats | None:
@@ -34,29 +36,45 @@ def facing(scenario: Scenario, group: Group) -> Floats:
         bearing = math.radians(group.facing_deg)
         return np.round([math.sin(bearing), math.cos(bearing)], 12)
     for aim in (*_forward_points(scenario, group), np.divide(scenario.terrain.size_m, 2)):
-        if (vector := direction(_middle(group), np.asarray(aim))) is not None:
+        if (vector := direction(_middle(scenario, group), np.asarray(aim))) is not None:
             return vector
     return np.array([0.0, 1.0])
 
 
-def _middle(group: Group) -> Floats:
+def base_of(scenario: Scenario, group: Group) -> Group | None:
+    """The group that a group's aircraft fly from."""
+    own_side = (s for s in scenario.sides.values() if any(g is group for g in s.groups.values()))
+    return next(own_side).groups.get(group.base) if group.base else None
+
+
+def _middle(scenario: Scenario, group: Group) -> Floats:
+    group = base_of(scenario, group) or group
     outline = group.line_m or group.polygon_m or group.positions_m or [group.at_m or [0, 0]]
     return np.asarray(np.mean(outline, axis=0))
 
 
 def _forward_points(scenario: Scenario, group: Group) -> list[list[float]]:
     forward = [order for order in group.orders if order.do != "withdraw"]
-    return [point for order in forward for point in destinations_m(scenario, order)]
+    obstacles, points = scenario.terrain.obstacles, []
+    for order in forward:
+        points += destinations_m(scenario, order) + ([order.target_m] if order.target_m else [])
+        if order.obstacle in obstacles:
+            shape = obstacles[order.obstacle][1]
+            points.append(np.mean(shape.line_m or getattr(shape, "polygon_m", []), axis=0).tolist())
+    return points
 
 
 def check_facings(scenario: Scenario) -> None:
     """Refuse to guess a facing that would turn a group's side or rear to every enemy."""
     sides = list(scenario.sides.items())
     for (name, side), (_, enemy) in zip(sides, sides[::-1], strict=True):
-        enemies_m = np.array([_middle(group) for group in enemy.groups.values() if group.count])
+        enemies_m = np.array(
+            [_middle(scenario, group) for group in enemy.groups.values() if group.count]
+        )
         for group_name, group in side.groups.items():
-            if group.count and group.facing_deg is None and not _forward_points(scenario, group):
-                runs_m = enemies_m - _middle(group)
+            is_guessed = group.facing_deg is None and not _forward_points(scenario, group)
+            if group.count and group.base is None and is_guessed:
+                runs_m = enemies_m - _middle(scenario, group)
                 if (runs_m @ facing(scenario, group) < _COS_60 * np.hypot(*runs_m.T)).all():
                     raise PlacedError(
                         ("sides", name, "groups", group_name),
@@ -67,7 +85,9 @@ def check_facings(scenario: Scenario) -> None:
 
 def positions_m(scenario: Scenario, group: Group, place: Place) -> Floats:
     """One [x, y] for each unit."""
-    key = group.one_of("at_m", "line_m", "polygon_m", "positions_m")
+    key = group.deployed_by
+    if group.base is not None:
+        return _middle(scenario, group) + _formed(scenario, group)
     check_on_map(scenario.terrain, getattr(group, key), (*place, key))
     if group.line_m:
         shares = np.linspace(0, 1, group.count) if group.count != 1 else [0.5]
@@ -78,16 +98,20 @@ def positions_m(scenario: Scenario, group: Group, place: Place) -> Floats:
     if group.polygon_m:
         return _spread_over(polygon(group.polygon_m, (*place, key)), group.count, (*place, key))
     if group.at_m:
-        ahead = facing(scenario, group)
-        across, along = (
-            group.spacing_m * (each - each.sum() / max(group.count, 1))
-            for each in _formation(group)
-        )
-        formed = group.at_m + np.outer(across, [ahead[1], -ahead[0]]) + np.outer(along, ahead)
+        formed = group.at_m + _formed(scenario, group)
         what = "with this count, formation and spacing_m, a unit at "
         check_on_map(scenario.terrain, formed, (*place, key), what)
         return np.asarray(formed)
     return np.reshape(np.array(group.positions_m, float), (-1, 2))
+
+
+def _formed(scenario: Scenario, group: Group) -> Floats:
+    """Each unit's offset from the centre."""
+    ahead = facing(scenario, group)
+    across, along = (
+        group.spacing_m * (each - each.sum() / max(group.count, 1)) for each in _formation(group)
+    )
+    return np.outer(across, [ahead[1], -ahead[0]]) + np.outer(along, ahead)
 
 
 def _formation(group: Group) -> tuple[Floats, Floats]:

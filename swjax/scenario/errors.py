@@ -1,7 +1,8 @@
 """Errors in what users give, each naming the place and the fix."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 Place = tuple[str | int, ...]
 
@@ -39,3 +40,12 @@ def unknown(what: str, name: object, choices: Iterable[str]) -> str:
     return f"unknown {what} {quoted(name)}; " + (
         f"use one of: {listed}" if choices else "define it"
     )
+
+
+@contextlib.contextmanager
+def placed_within(place: Place) -> Iterator[None]:
+    """For checks that name a key of a section, and do not know where the section stands."""
+    try:
+        yield
+    except PlacedError as error:
+        raise PlacedError((*place, *error.place), str(error)) from None

@@ -1,54 +1,60 @@
 """The two orders of battle, as the engine's tables."""
 
 import hashlib
-from typing import Any, NamedTuple
+from typing import Any
 
 import jax
 import numpy as np
 
 from swjax.engine.battle import FINE_BITS, NONE, Force, Groups, Legs, Load, Posture, Roster
+from swjax.engine.equipment import SENSOR_TABLES
 from swjax.engine.rules import GroupName
 from swjax.kernels.draws import UnitId
 from swjax.scenario import deployment, padding
-from swjax.scenario.errors import PlacedError
-from swjax.scenario.outfits import Outfit, outfit
-from swjax.scenario.routes import Leg, legs_of
-from swjax.scenario.schema import Group, Scenario
+from swjax.scenario.catalogue import AIRCRAFT
+from swjax.scenario.errors import PlacedError, unknown
+from swjax.scenario.outfits import outfit
+from swjax.scenario.routes import Deployed, by_leg, steps_of
+from swjax.scenario.schema import Scenario
+from swjax.scenario.support import build_support
 from swjax.scenario.terrain import steps_per_m
 
 _FACING_STEPS = 1 << 14  # the length of a group's facing
 _LEAST_GROUPS = 16
-_DTYPES = {bool: np.bool_, int: np.int32, float: np.float32}
 
 
-class _Deployed(NamedTuple):
-    group: Group
-    name_hash: int
-    outfit: Outfit
-    fine: Any  # [unit, 2]
-    offset: Any  # [unit, 2]
-    facing: Any  # [2]
-    legs: list[Leg]
-
-
-def build_forces(scenario: Scenario, names: dict[str, list[str]]) -> Force:
-    """Both sides, padded to the same sizes and stacked."""
+def deploy(scenario: Scenario) -> list[list[Deployed]]:
+    """Each side's groups, with their places and their legs."""
     sides = [_deploy_side(scenario, name) for name in scenario.sides]
+    _check_ids(scenario, [group for side in sides for group in side])
+    deployment.check_facings(scenario)
+    return sides
+
+
+def build_forces(
+    scenario: Scenario, names: dict[str, list[str]], sides: list[list[Deployed]]
+) -> Force:
+    """Both sides, padded to the same sizes and stacked."""
     everyone = [group for side in sides for group in side]
     slots = padding.slots(max(sum(len(group.fine) for group in side) for side in sides))
     rows = padding.table_rows(max(map(len, sides)), _LEAST_GROUPS)
+    shape = (rows, padding.table_rows(max(len(group.steps) for group in everyone), 8))
     forces = [
         Force(
             report_delay_s=np.float32(side.report_delay_s),  # type: ignore[arg-type]
             roster=_roster(groups, slots),
             groups=_groups(groups, everyone, rows, names),
-            legs=_legs(groups, rows, padding.table_rows(max(len(g.legs) for g in everyone), 8)),
+            legs=Legs(**by_leg([[each.leg for each in g.steps] for g in groups], shape)),
+            support=support,
         )
-        for side, groups in zip(scenario.sides.values(), sides, strict=True)
+        for side, groups, support in zip(
+            scenario.sides.values(),
+            sides,
+            build_support(scenario, sides, slots, shape),
+            strict=True,
+        )
     ]
     stacked: Force = jax.tree.map(lambda *leaves: np.stack(leaves), *forces)
-    _check_ids(scenario, everyone)
-    deployment.check_facings(scenario)
     return stacked
 
 
@@ -63,11 +69,13 @@ def _name_hash(side: str, group: str) -> int:
     return int.from_bytes(digest, "big")
 
 
-def _deploy_side(scenario: Scenario, side: str) -> list[_Deployed]:
+def _deploy_side(scenario: Scenario, side: str) -> list[Deployed]:
     scale, deployed = steps_per_m(scenario.terrain), []
     edge = np.rint(np.multiply(scenario.terrain.size_m, scale)).astype(np.int64) << FINE_BITS
     for name, group in scenario.sides[side].groups.items():
         place = ("sides", side, "groups", name)
+        carried = outfit(scenario.catalogue, group, place)
+        _check_base(scenario, side, name)
         positions_m = deployment.positions_m(scenario, group, place)
         fine = np.rint(positions_m * scale * (1 << FINE_BITS)).astype(np.int64).clip(0, edge)
         centre = fine.sum(0) / max(len(fine), 1) / (1 << FINE_BITS)
@@ -75,20 +83,33 @@ def _deploy_side(scenario: Scenario, side: str) -> list[_Deployed]:
         radius_m = np.sqrt((offset * offset).sum(1).max(initial=0)) / scale
         ahead = deployment.facing(scenario, group)
         deployed.append(
-            _Deployed(
+            Deployed(
+                place=place,
                 group=group,
                 name_hash=_name_hash(side, name),
-                outfit=outfit(scenario.catalogue, group, place),
+                outfit=carried,
                 fine=fine,
                 offset=offset,
                 facing=np.rint(ahead * _FACING_STEPS),
-                legs=legs_of(scenario, group, place, centre / scale, ahead, radius_m),
+                steps=steps_of(scenario, group, carried, place, centre / scale, ahead, radius_m),
             )
         )
     return deployed
 
 
-def _check_ids(scenario: Scenario, everyone: list[_Deployed]) -> None:
+def _check_base(scenario: Scenario, side: str, name: str) -> None:
+    groups, place = scenario.sides[side].groups, ("sides", side, "groups", name, "base")
+    if (base := groups[name].base) is None:
+        return
+    if base not in groups:
+        raise PlacedError(place, unknown("group", base, groups))
+    if scenario.catalogue.units[groups[base].unit].target_class in AIRCRAFT:
+        raise PlacedError(place, "is a group of aircraft; name an airfield or a carrier")
+    if groups[name].count and not groups[base].count:
+        raise PlacedError(place, "has no units to fly from; give it a count")
+
+
+def _check_ids(scenario: Scenario, everyone: list[Deployed]) -> None:
     places = [("sides", s, "groups", g) for s, side in scenario.sides.items() for g in side.groups]
     taken: set[int] = set()
     for place, group in zip(places, everyone, strict=True):
@@ -97,7 +118,7 @@ def _check_ids(scenario: Scenario, everyone: list[_Deployed]) -> None:
         taken.add(group.name_hash)
 
 
-def _roster(groups: list[_Deployed], slots: int) -> Roster:
+def _roster(groups: list[Deployed], slots: int) -> Roster:
     counts = [len(group.fine) for group in groups]
     fine, offset = (np.concatenate([getattr(g, key) for g in groups]) for key in ("fine", "offset"))
     group_hash = np.repeat([group.name_hash for group in groups], counts).astype(np.uint32)
@@ -124,7 +145,7 @@ def _roster(groups: list[_Deployed], slots: int) -> Roster:
 
 
 def _groups(
-    groups: list[_Deployed], everyone: list[_Deployed], rows: int, names: dict[str, list[str]]
+    groups: list[Deployed], everyone: list[Deployed], rows: int, names: dict[str, list[str]]
 ) -> Groups:
     def column(values: list[Any], dtype: type = np.int32, fill: int = 0) -> Any:
         return padding.column(values, rows, dtype, fill)
@@ -138,10 +159,11 @@ def _groups(
             ),
             barrels=column([s[0].barrels if s else 0 for s in stocks]),
             rounds=column([s[0].rounds if s else 0 for s in stocks]),
+            full=column([s[0].full if s else 0 for s in stocks]),
         )
 
     def sensors(table: str) -> tuple[Any, ...]:
-        def carried(each: _Deployed) -> list[int]:
+        def carried(each: Deployed) -> list[int]:
             return [names[table].index(n) for n in each.outfit.sensors if n in names[table]]
 
         return tuple(
@@ -158,19 +180,6 @@ def _groups(
         facing_x=column([each.facing[0] for each in groups]),
         facing_y=column([each.facing[1] for each in groups]),
         loads=tuple(map(load, range(loads))),
-        imagers=sensors("imagers"),
-        radars=sensors("radars"),
-        microphones=sensors("microphones"),
+        **{table: sensors(table) for table in SENSOR_TABLES},
         **{key: column([getattr(g.group, key) for g in groups], np.float32) for key in figures},
     )
-
-
-def _legs(groups: list[_Deployed], rows: int, legs: int) -> Legs:
-    columns: dict[str, Any] = {
-        key: np.full((rows, legs), default, _DTYPES[type(default)])
-        for key, default in Leg._field_defaults.items()
-    }
-    for index, group in enumerate(groups):
-        for key, values in zip(Leg._fields, zip(*group.legs, strict=True), strict=True):
-            columns[key][index, : len(values)] = values
-    return Legs(**columns)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from swjax.scenario import limits
-from swjax.scenario.catalogue import KINDS, Catalogue, Mount, Unit
-from swjax.scenario.errors import Place, PlacedError, unknown
+from swjax.scenario.catalogue import AIRCRAFT, KINDS, VESSELS, Ammunition, Catalogue, Mount, Unit
+from swjax.scenario.errors import Place, PlacedError, placed_within, unknown
 from swjax.scenario.schema import Group, Scenario
 
 
@@ -15,12 +15,26 @@ class Stock(NamedTuple):
     ammunition: str
     barrels: int
     rounds: int
+    full: int
 
 
 class Outfit(NamedTuple):
     unit: Unit
     stocks: list[Stock]
     sensors: list[str]
+
+    def flying(self, catalogue: Catalogue) -> dict[int, Ammunition]:
+        """Its rounds that fly, by the number of their load."""
+        rounds = (catalogue.ammunition[stock.ammunition] for stock in self.stocks)
+        return {index: each for index, each in enumerate(rounds) if each.flight}
+
+    def has_sensor(self, catalogue: Catalogue, *kinds: str) -> bool:
+        return any(catalogue.sensors[name].kind in kinds for name in self.sensors)
+
+    def emits(self, catalogue: Catalogue) -> bool:
+        """Whether a receiver could hear it."""
+        jams = self.unit.jamming_w_per_mhz is not None
+        return jams or self.has_sensor(catalogue, "radar", "weapon_locator")
 
 
 def groups_of(scenario: Scenario) -> Iterator[tuple[Place, Group]]:
@@ -55,6 +69,11 @@ def check_catalogue(catalogue: Catalogue) -> None:
         _check_kit(catalogue, unit.weapons, unit.sensors, place)
 
 
+def _refuse(group: Group, place: Place, case: str, *keys: str) -> None:
+    with placed_within(place):
+        group.refuse(case, *keys)
+
+
 def outfit(catalogue: Catalogue, group: Group, place: Place) -> Outfit:
     """The catalogue unit, less what the group removes, plus what it adds."""
     _check_name(catalogue, "units", group.unit, (*place, "unit"))
@@ -64,6 +83,12 @@ def outfit(catalogue: Catalogue, group: Group, place: Place) -> Outfit:
         raise PlacedError(
             (*place, "fuel_share"), "has no effect on a unit that needs no fuel; remove it"
         )
+    if unit.target_class not in AIRCRAFT:
+        _refuse(group, place, "a unit that is no aircraft", "base", "sorties")
+    if unit.target_class in AIRCRAFT + VESSELS:
+        _refuse(group, place, "an aircraft or a vessel", "posture")
+    if unit.stores_kg is None:
+        _refuse(group, place, "a unit with no stores_kg", "stores_share")
     issued = {*unit.weapons, *unit.sensors, *(n for m in unit.weapons.values() for n in m.rounds)}
     for index, name in enumerate(group.remove):
         if name not in issued:
@@ -71,7 +96,7 @@ def outfit(catalogue: Catalogue, group: Group, place: Place) -> Outfit:
 
     def stocks(weapons: dict[str, Mount], without: list[str]) -> list[Stock]:
         return [
-            Stock(weapon, name, mount.count, round(rounds * group.ammunition_share))
+            Stock(weapon, name, mount.count, round(rounds * group.ammunition_share), rounds)
             for weapon, mount in weapons.items()
             for name, rounds in mount.rounds.items()
             if weapon not in without and name not in without

@@ -69,6 +69,8 @@ class ScenarioSource:
             for side, _ in self.rules.commanders:
                 if side not in self.scenario.sides:
                     raise InputError(unknown("side", side, self.scenario.sides))
+            for stage in self.rules.idle_stages(battle.world.systems):
+                raise InputError(f"{stage}: this battle has no such stage; choose another")
         start = self.branch.start_of(battle, self.changed) if self.branch else None
         rules = self.rules.with_groups(group_names(self.scenario))
         return dataclasses.replace(battle, start=start, rules=rules)

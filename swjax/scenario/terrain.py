@@ -18,12 +18,14 @@ from swjax.kernels import sight
 from swjax.kernels.grid import MAX_COORDINATE
 from swjax.scenario import limits, padding
 from swjax.scenario.errors import Place, PlacedError
-from swjax.scenario.landscape import Area, Relief, Shape, Terrain
+from swjax.scenario.landscape import Bridge, Relief, Road, Shape, Terrain
 
 Floats = NDArray[np.float64]
 
 _CELLS_ACROSS_FEATURE = 8  # fewer would shave the crest of a hill or a ridge
 _MAX_HEIGHT_M = 20_000
+_WAY_CELLS = 256  # along the map's longer side
+_CLEARING_M = 30.0  # of trees or buildings, that can be seen through from their edge
 _MOST_KINDS = 1 << 14  # of ground, so that the raster fits int16
 
 
@@ -62,11 +64,17 @@ def build_terrain(terrain: Terrain) -> battle.Terrain:
 def _build(as_json: str) -> battle.Terrain:
     terrain = Terrain.model_validate_json(as_json)
     scale, cell_m = steps_per_m(terrain), _cell_m(terrain)
+    if terrain.cell_m is None and any(
+        e.height_m for e in features(terrain, "areas", "buildings").values()
+    ):
+        cell_m = min(cell_m, way_cell_m(terrain))
     surface_cell_m, surface, areas = _surface(terrain)
     ground = sight.Ground(
         height_cm=_heights_cm(terrain, cell_m),
         raster_per_step=_float32((1 << sight.CELL_BITS) / (cell_m * scale)),
         walls=_walls(terrain, scale),
+        canopy_cm=_canopy_cm(terrain, cell_m),
+        clearing=np.asarray(round(max(_CLEARING_M, cell_m) * scale), np.int32),  # type: ignore[arg-type]
     )
     size_steps: Any = np.rint(np.multiply(terrain.size_m, scale)).astype(np.int32)
     width, depth = size_steps
@@ -152,6 +160,8 @@ def _heights_cm(terrain: Terrain, cell_m: float) -> Any:
         heights_m[window] += height_m * _smooth(np.maximum(1 - distance_m / foot_m, 0))
     if np.abs(heights_m).max() > _MAX_HEIGHT_M:
         raise PlacedError(("terrain",), f"heights add up to over {_MAX_HEIGHT_M:,} m; lower them")
+    if terrain.sea_level_m is not None:
+        heights_m = np.maximum(heights_m, terrain.sea_level_m)
     return np.rint(100 * heights_m).astype(np.int32)
 
 
@@ -194,45 +204,91 @@ def _walls(terrain: Terrain, scale: float) -> sight.Walls:
     return sight.Walls(*(padding.column(values, rows, np.int32, 0) for values in columns))
 
 
+def outline_of(shape: Shape | Road | Bridge, least_width_m: float, place: Place) -> Any:
+    """A polygon, or a strip. One thinner than a raster would have gaps to slip through."""
+    if polygon_m := getattr(shape, "polygon_m", None):
+        return polygon(polygon_m, (*place, "polygon_m"))
+    width_m = max(getattr(shape, "width_m", None) or 0, least_width_m)
+    return shapely.LineString(shape.line_m).buffer(width_m / 2, cap_style="square")
+
+
+def nodes_within(outline: Any, east: Floats, north: Floats) -> tuple[tuple[slice, slice], Any]:
+    """The window of a raster round a shape, and which of its nodes are inside."""
+    if outline.is_empty:
+        return (slice(0), slice(0)), np.zeros((0, 0), bool)
+    window, x, y = _window(outline, 0, east, north)
+    return window, shapely.intersects_xy(shapely.set_precision(outline, 1e-4), x, y)
+
+
+def features(terrain: Terrain, *kinds: str) -> dict[Place, Any]:
+    """Those of some kinds, by their places in the file."""
+    return {("terrain", k, name): each for k in kinds for name, each in getattr(terrain, k).items()}
+
+
+def way_cell_m(terrain: Terrain) -> float:
+    """The spacing of the raster on which ways are found: a whole number of steps."""
+    scale = steps_per_m(terrain)
+    return math.ceil(max(terrain.size_m) * scale / _WAY_CELLS) / scale
+
+
+def _canopy_cm(terrain: Terrain, cell_m: float) -> Any:
+    """On the raster of heights. A shape shows in every cell that it reaches far into."""
+    tall = {p: each for p, each in features(terrain, "areas", "buildings").items() if each.height_m}
+    if not tall:
+        return np.zeros((0, 0), np.int16)
+    east, north = _nodes_m(terrain, cell_m, 32)
+    canopy_cm = np.zeros((len(north), len(east)), np.int16)
+    for place, area in tall.items():
+        window, inside = nodes_within(outline_of(area, 0, place).buffer(cell_m / 4), east, north)
+        canopy_cm[window][inside] = round(100 * area.height_m)
+    return canopy_cm
+
+
 def _surface(terrain: Terrain) -> tuple[float, Any, battle.Areas]:
     """The raster of kinds of ground: its spacing, its values and the table that they index."""
-    areas: dict[Place, Area] = {("terrain", "areas", n): area for n, area in terrain.areas.items()}
-    for name, berm in terrain.berms.items():
-        crossing = Area(line_m=berm.line_m, width_m=berm.width_m, going=berm.going)
-        areas["terrain", "berms", name] = crossing
-    positions = {("terrain", "hull_down", name): each for name, each in terrain.hull_down.items()}
-    widths_m = [each.width_m for each in (areas | positions).values() if each.width_m]
+    layers = features(
+        terrain, "areas", "berms", "buildings", "roads", "water", "bridges", "trenches"
+    )
+    positions = features(terrain, "hull_down")
+    widths_m = [
+        getattr(each, "width_m", None) or math.inf for each in (layers | positions).values()
+    ]
     finest_m = max(terrain.size_m) / limits.RASTER_CELLS
     spacing_m = max(finest_m, min([max(terrain.size_m) / 1000, *(width / 2 for width in widths_m)]))
     east, north = _nodes_m(terrain, spacing_m, 128)
     surface = np.zeros((len(north), len(east)), np.int16)
 
-    def covered(place: Place, shape: Shape) -> tuple[tuple[slice, slice], Any]:
-        if shape.polygon_m:
-            outline = polygon(shape.polygon_m, (*place, "polygon_m"))
-        else:
-            # A strip thinner than the raster would have gaps to slip through.
-            half_width_m = max(shape.width_m or 0, 1.5 * spacing_m) / 2
-            outline = shapely.LineString(shape.line_m).buffer(half_width_m, cap_style="square")
+    def covered(place: Place, shape: Any) -> tuple[tuple[slice, slice], Any]:
+        # Units follow a road from cell to cell of the ways, so it has to be as wide as those.
+        raster_m = way_cell_m(terrain) if isinstance(shape, Road | Bridge) else spacing_m
+        outline = outline_of(shape, 1.5 * raster_m, place)
         _check_touches_map(terrain, outline, 0, place)
-        window, x, y = _window(outline, 0, east, north)
-        inside = shapely.intersects_xy(shapely.set_precision(outline, 1e-4), x, y)
+        window, inside = nodes_within(outline, east, north)
+        if not inside.any() and place[1] in ("buildings", "water"):  # real maps have many such
+            window, inside = nodes_within(outline.buffer(0.75 * spacing_m), east, north)
         if not inside.any():
             raise PlacedError(
                 place, f"is too small to show; make it {spacing_m:g} m across or more"
             )
         return window, inside
 
-    kinds = [{"cover": 0.0, "concealment": 0.0, "going": 1.0}]
-    for place, area in areas.items():
-        window, inside = covered(place, area)
-        if place[1] == "berms":  # slower to cross, but otherwise the ground that it stands on
+    open_ground = {"cover": 0.0, "concealment": 0.0, "going": 1.0, "trench": False}
+    kinds: list[dict[str, Any]] = [open_ground]
+    for place, feature in layers.items():
+        window, inside = covered(place, feature)
+        if place[1] in ("berms", "trenches"):  # otherwise the ground that they stand on
             beneath, which = np.unique(surface[window][inside] // 2, return_inverse=True)
-            added = [kinds[at] | {"going": kinds[at]["going"] * area.going} for at in beneath]
+            slowing, dug = getattr(feature, "going", 1.0), place[1] == "trenches"
+            added = [
+                kinds[at] | {"going": kinds[at]["going"] * slowing, "trench": dug} for at in beneath
+            ]
         else:
-            added, which = [area.model_dump(include=set(kinds[0]))], np.zeros(1, int)
+            added, which = (
+                [open_ground | feature.model_dump(include=set(open_ground))],
+                np.zeros(1, int),
+            )
         if len(kinds) + len(added) > _MOST_KINDS:
-            raise PlacedError(place, "too many berms cross too many areas; use fewer")
+            raise PlacedError(place, "too many berms and trenches cross too many areas; use fewer")
         surface[window][inside] = 2 * (len(kinds) + which)
         kinds += added
     for place, shape in positions.items():
@@ -241,7 +297,9 @@ def _surface(terrain: Terrain) -> tuple[float, Any, battle.Areas]:
 
     rows = padding.table_rows(len(kinds), least=16)
     table = {
-        key: padding.column([kind[key] for kind in kinds], rows, np.float32, in_the_open)
-        for key, in_the_open in kinds[0].items()
+        key: padding.column(
+            [kind[key] for kind in kinds], rows, bool if key == "trench" else np.float32, usual
+        )
+        for key, usual in open_ground.items()
     }
     return spacing_m, surface, battle.Areas(**table)

@@ -1,0 +1,101 @@
+"""Stage: units leave their stations to pursue a contact, or to search an area at random."""
+
+import jax.numpy as jnp
+from jax import Array, lax
+from jaxtyping import Bool, Int32
+
+from swjax.engine import arms, contacts, crew, exposure, missions
+from swjax.engine.battle import NONE, Legs, milliseconds
+from swjax.engine.equipment import UNSUITABLE
+from swjax.engine.state import Purpose, Side, kept
+from swjax.engine.system_state import Errand, Phase
+from swjax.engine.viewpoint import Members, Viewpoint
+from swjax.kernels.draws import Dice
+from swjax.kernels.precision import formula, widen
+from swjax.kernels.tables import row, select, take
+from swjax.kernels.worklist import Item, Update, visit_where
+
+BySlot = Int32[Array, " slot"]
+
+
+def run_errands(view: Viewpoint) -> Side:
+    """Pursuit comes before search."""
+    view = lax.stop_gradient(view)  # no draw here is scored
+    world, own, units, picture = view.world, view.own(), view.side.units, view.side.contacts
+    task, before = own.task(view.force), kept(units.errand)
+    quarry = _quarry(view, own, world.reach(task.pursue_within_m))
+    at = jnp.maximum(quarry, 0)
+    pursuit = Errand(jnp.ones_like(before.active), take(picture.x, at), take(picture.y, at), quarry)
+
+    leg = row(view.force.legs, own.roster.group, units.leg)
+    searches = task.searches & units.present & (quarry == NONE) & view.clock.running
+    on_a_chord = searches & before.active & (before.quarry == NONE)
+    radius = world.reach(task.radius_m)
+    has_come = exposure.length(leg.x - units.x, leg.y - units.y) <= radius + 2
+    is_between = (before.quarry == NONE) & (before.x + before.y > 0)
+    zero = jnp.zeros_like(quarry)
+    errand = select(on_a_chord, before, Errand(zero > 0, zero, zero, zero + NONE))
+    errand = visit_where(
+        searches & ~on_a_chord & (has_come | is_between), _next_chord, view, errand, block=72
+    )
+    return view.with_units(errand=select(quarry != NONE, pursuit, errand))
+
+
+def _quarry(view: Viewpoint, own: Members, within: BySlot) -> BySlot:
+    """Chosen at each review, among the contacts that the unit has rounds for."""
+    world, units, held = view.world, view.side.units, kept(view.side.units.errand).quarry
+    waiting = (
+        jnp.zeros_like(units.present)
+        if units.sortie is None
+        else units.sortie.phase == Phase.PARKED
+    )
+    able = crew.is_fit(view, own.replace(state=units.replace(present=units.present | waiting)))
+    able &= crew.may_fire(view, own) & (within > 0)
+    launchers, guns = missions.wishes(world, own), arms.reach_by_class(world, own)
+    guns += [jnp.full_like(within, -1)] * (len(launchers.reach) - len(guns))
+    wishes = missions.Wishes(
+        reach=[
+            jnp.where(jnp.maximum(*each) >= 0, within, -1)
+            for each in zip(launchers.reach, guns, strict=True)
+        ],
+        preference=[
+            jnp.where(each == UNSUITABLE, len(guns), each) for each in launchers.preference
+        ],
+        nearest=jnp.zeros_like(within),
+    )
+    reviews = view.clock.periods_ending(milliseconds(world.model.targeting.review_s)) > 0
+    keeps = able & (held != NONE) & take(contacts.remembered(view), jnp.maximum(held, 0))
+    keeps &= (
+        take(
+            jnp.stack(wishes.reach),
+            take(view.enemy().type.target_class, jnp.maximum(held, 0)),
+            own.slot,
+        )
+        >= 0
+    )
+    no: Bool[Array, " slot"] = jnp.zeros_like(able)
+    choosing = able & ~keeps & (reviews | (held != NONE))
+    chosen = missions.choose(view, choosing, wishes, Purpose.QUARRY, at_random=no, passed_over=no)
+    return jnp.where(keeps, held, chosen)
+
+
+def _next_chord(view: Viewpoint, item: Item) -> Update:
+    world, unit = view.world, view.own(item.index)
+    leg = row(view.force.legs, unit.roster.group, unit.state.leg)
+    radius = world.reach(unit.task(view.force).radius_m)
+    x, y = _chord_end(unit, leg, radius, view.clock.dice(unit.roster))
+    place = x.clip(1, world.terrain.width), y.clip(1, world.terrain.depth)
+    return Update(item.index, Errand(jnp.bool(True), *place, jnp.int32(NONE)))
+
+
+@formula
+def _chord_end(unit: Members, leg: Legs, radius: Array, dice: Dice) -> list[Int32[Array, ""]]:
+    """Chords whose distance from the centre is uniform cover a circle evenly, as Koopman's do."""
+    offset, _ = dice.uniforms(Purpose.CHORD)
+    here = jnp.arctan2(widen(unit.state.x - leg.x), widen(unit.state.y - leg.y))
+    there = here + 2 * jnp.arccos(2 * offset - 1)
+    return dice.rounded_each(
+        Purpose.FALL,
+        widen(leg.x) + widen(radius) * jnp.sin(there),
+        widen(leg.y) + widen(radius) * jnp.cos(there),
+    )
