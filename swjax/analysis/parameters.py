@@ -26,6 +26,7 @@ _COORDINATES = {"at_m", "line_m", "polygon_m", "positions_m", "waypoints_m"}
 _NOT_PARAMETERS = (
     "tick_s",
     "terrain.cell_m",
+    "terrain.heights",
     "terrain.relief.seed",
     "terrain.size_m.",
     "posterior.",

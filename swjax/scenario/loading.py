@@ -1,12 +1,13 @@
 """Finding a scenario, and the files that go with it."""
 
+import dataclasses
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from swjax.engine.battle import Battle
-from swjax.scenario import paths
+from swjax.scenario import map_files, paths
 from swjax.scenario.errors import InputError, unknown
 from swjax.scenario.library import bundled_scenarios
 from swjax.scenario.reading import Document, read_file, read_text
@@ -49,7 +50,8 @@ def load(
 
 def _find(scenario: File | Mapping[str, Any]) -> ScenarioSource:
     if isinstance(scenario, Mapping):
-        return validated("scenario", Document("scenario", paths.plain(scenario)))
+        document = Document("scenario", paths.plain(scenario), folder=Path.cwd())
+        return validated("scenario", document)
     bundled = bundled_scenarios()
     path = bundled.get(scenario, Path(scenario)) if isinstance(scenario, str) else Path(scenario)
     if not os.path.lexists(path):
@@ -60,8 +62,10 @@ def _find(scenario: File | Mapping[str, Any]) -> ScenarioSource:
 
 
 def load_text(text: str, name: str) -> Battle:
-    """Build a battle from YAML that is not in a file."""
-    return validated(name, read_text(text, name)).build_with({})
+    """Build a battle from YAML that is not in a file, and that may name none."""
+    is_cut = text.startswith(map_files.CUT_NOTE)
+    document = dataclasses.replace(read_text(text, name), is_cut=is_cut)
+    return validated(name, document).build_with({})
 
 
 def as_battle(battle: Battle | File) -> Battle:

@@ -1,6 +1,7 @@
 """Dotted paths into a scenario, such as `sides.us.groups.tanks.orders.0.speed_m_s`."""
 
 import copy
+import os
 import unicodedata
 from collections.abc import Mapping
 from typing import Any
@@ -75,6 +76,8 @@ def plain(value: Any) -> Any:
     """Python's own types, in place of tuples and of NumPy's and JAX's numbers."""
     if hasattr(value, "tolist"):
         return plain(value.tolist())
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
     if isinstance(value, str | bool):  # as a file would give them, so that True is not read as 1
         return unicodedata.normalize("NFC", value) if isinstance(value, str) else str(value).lower()
     if isinstance(value, Mapping):

@@ -24,6 +24,8 @@ class Document:
     label: str
     data: Any
     lines: dict[Place, int] = dataclasses.field(default_factory=dict)
+    folder: Path | None = None  # from which it names files; without one, it may name none
+    is_cut: bool = False  # whether its map was cut from files that it no longer names
 
     def locate(self, place: Place) -> str:
         """The file, with the line of the place or of the nearest thing that contains it."""
@@ -34,7 +36,8 @@ class Document:
 
 def read_file(path: Path) -> Document:
     """Read a YAML file in UTF-8, or in UTF-16 with a byte-order mark."""
-    return read_text(read_bytes(path), str(path))
+    document = read_text(read_bytes(path), str(path))
+    return dataclasses.replace(document, folder=path.absolute().parent)
 
 
 def read_bytes(path: Path) -> bytes:

@@ -14,7 +14,7 @@ import yaml
 from swjax.engine.battle import Battle
 from swjax.engine.rules import Rules
 from swjax.engine.state import State
-from swjax.scenario import paths
+from swjax.scenario import map_files, paths
 from swjax.scenario.branching import Branch, settled_facings
 from swjax.scenario.build import build
 from swjax.scenario.catalogue import KINDS
@@ -59,6 +59,7 @@ class ScenarioSource:
             data = data | {"posterior": kept}
         with _located(self.document, changed):
             data = _with_values(data, self._complete, changes)
+            map_files.check_changes(self.document, changes)
         source = validated(self.name, dataclasses.replace(self.document, data=data), changed)
         return dataclasses.replace(source, rules=self.rules, branch=self.branch)
 
@@ -149,7 +150,8 @@ class ScenarioSource:
             # A figure may pass to other entries through `like`, so keep those links.
             data["catalogue"] = self_contained(self.document.data.get("catalogue", {}))
         spreads = {path: each.as_data() for path, each in uncertainty.distributions.items()}
-        return yaml.dump(
+        note = map_files.CUT_NOTE if map_files.is_cut(self.document) else ""
+        return note + yaml.dump(
             _with_values(data, None, spreads),
             Dumper=yaml.CSafeDumper,
             sort_keys=False,
@@ -177,12 +179,14 @@ def validated(name: str, document: Document, changed: tuple[str, ...] = ()) -> S
     """Check a document. Raises `InputError` for its first fault."""
     with _located(document, changed):
         data, distributions = extract_distributions(document.data)
-        scenario = validate(data)
+        scenario = validate(map_files.resolved(data, document.folder))
         if scenario.posterior:
             distributions = {p: d for p, d in distributions.items() if p not in scenario.posterior}
             middle = {p: np.quantile(v, 0.5, method="lower") for p, v in scenario.posterior.items()}
-            scenario = validate(_with_values(data, scenario.model_dump(), middle))
-    uncertainty = Uncertainty(distributions, scenario.posterior)
+            data = _with_values(data, scenario.model_dump(), middle)
+            scenario = validate(map_files.resolved(data, document.folder))
+        uncertainty = Uncertainty(distributions, scenario.posterior)
+        map_files.check_uncertain(document, scenario.terrain, uncertainty.paths)
     return ScenarioSource(name, document, changed, scenario, uncertainty)
 
 

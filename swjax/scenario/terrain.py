@@ -17,6 +17,7 @@ from swjax.engine import battle
 from swjax.kernels import sight
 from swjax.kernels.grid import MAX_COORDINATE
 from swjax.scenario import limits, padding
+from swjax.scenario.elevation import real_heights_m
 from swjax.scenario.errors import Place, PlacedError
 from swjax.scenario.landscape import Area, Relief, Shape, Terrain
 
@@ -95,7 +96,8 @@ def _cell_m(terrain: Terrain) -> float:
     if terrain.relief:
         widths_m["terrain", "relief"] = terrain.relief.wavelength_m
     needed_m = min(widths_m.values(), default=math.inf) / _CELLS_ACROSS_FEATURE
-    cell_m = terrain.cell_m or max(finest_m, min(extent_m / 32, needed_m / 2))
+    real_m = terrain.heights.cell_m if terrain.heights else math.inf
+    cell_m = terrain.cell_m or max(finest_m, min(extent_m / 32, needed_m / 2, real_m))
     if cell_m < finest_m:
         raise PlacedError(
             ("terrain", "cell_m"),
@@ -141,7 +143,7 @@ def _smooth(share: Floats) -> Floats:
 
 def _heights_cm(terrain: Terrain, cell_m: float) -> Any:
     east, north = _nodes_m(terrain, cell_m, 32)
-    heights_m = np.zeros((len(north), len(east)))
+    heights_m = real_heights_m(terrain, east, north)
     if terrain.relief:
         heights_m += _relief_m(terrain.relief, east, north)
     for place, crest, foot_m, height_m in _landforms(terrain):

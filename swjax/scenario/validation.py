@@ -28,7 +28,7 @@ def validate(data: Any) -> Scenario:
         scenario = Scenario.model_validate(data | {"catalogue": complete_catalogue(own_entries)})
     except ValidationError as error:
         # A misspelt key also leaves the right one missing, and is the more useful to hear of.
-        raise _explain(min(error.errors(), key=lambda e: e["type"] not in _UNKNOWN_KEY)) from None
+        raise explain(min(error.errors(), key=lambda e: e["type"] not in _UNKNOWN_KEY)) from None
     check_catalogue(scenario.catalogue)
     used = used_entries(scenario)
     _check_totals(scenario)
@@ -63,7 +63,8 @@ def _refuse_idle_overrides(scenario: Scenario, own: Any, used: dict[str, list[st
                 )
 
 
-def _explain(error: ErrorDetails) -> PlacedError:
+def explain(error: ErrorDetails) -> PlacedError:
+    """One of pydantic's errors, whose place is from the top of the scenario."""
     place: Place = tuple(part for part in error["loc"] if part != "[key]")
     kind, value, cause = error["type"], error["input"], error.get("ctx", {}).get("error")
     if isinstance(cause, PlacedError):
