@@ -13,9 +13,10 @@ from swjax.cli import options
 from swjax.cli.terminal import say
 from swjax.ensemble import running
 from swjax.ensemble.recording import record
+from swjax.ensemble.refighting import only_run
 from swjax.ensemble.storage import battle_of, holds_runs, open_runs, replacing, write_csv
 from swjax.scenario.errors import InputError
-from swjax.view import saving, words
+from swjax.view import saving, tracks, words
 
 Source = Annotated[
     str, typer.Argument(help="A bundled scenario's name, a YAML file, or a file of saved runs.")
@@ -32,7 +33,9 @@ class Pick(enum.StrEnum):
 
 def replay(
     source: Source,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="An .html page, a .png or a .gif.")],
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="An .html page, a .png, a .gif or a .geojson.")
+    ],
     seed: Annotated[
         int | None, typer.Option(metavar="K", help="For a scenario, 0 by default.")
     ] = None,
@@ -77,9 +80,15 @@ def replay(
         raise InputError("give only one of --seed, --pick and --row")
     if (seeds and not pick) or (of and pick in (None, Pick.UPSET)):
         raise InputError("--seeds goes with --pick, and --of with its median, lowest or highest")
-    if pick or holds_runs(Path(source)):
+    as_tracks, is_saved = out.suffix.lower() == tracks.SUFFIX, holds_runs(Path(source))
+    if as_tracks and not is_saved:
+        battle = options.load_with(source, settings, overrides, posterior)
+        tracks.check_exportable(battle, at_s, view)
+    if pick or is_saved:
         runs = _runs(source, point, seeds, settings, overrides, posterior)
         runs = _picked(runs, pick, of) if pick else runs if row is None else _row(runs, row)
+        if as_tracks and is_saved:
+            tracks.check_exportable(battle_of(only_run(runs, seed)), at_s, view)
         recording, proof = record(runs, seed, every_s=every_s), " It matches the run's."
     elif point is None and row is None:
         battle = options.load_with(source, settings, overrides, posterior)

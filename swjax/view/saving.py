@@ -13,9 +13,10 @@ from swjax.ensemble.recording import Recording
 from swjax.ensemble.storage import check_writable, replacing
 from swjax.scenario.errors import InputError
 from swjax.scenario.loading import File
+from swjax.view import tracks
 from swjax.view.replay import replay_page
 
-REPLAY_SUFFIXES = (".html", ".png", ".gif")
+REPLAY_SUFFIXES = (".html", ".png", ".gif", tracks.SUFFIX)
 
 
 def check_file(path: Path, suffixes: Sequence[str], *, overwrite: bool) -> None:
@@ -38,7 +39,7 @@ def save_replay(
     view: str | None = None,
     overwrite: bool = False,
 ) -> None:
-    """Write a page (.html), a still (.png) or an animation (.gif).
+    """Write a page (.html), a still (.png), an animation (.gif) or tracks and losses (.geojson).
 
     `time_s` is the still's moment, or where the page opens. `view` names a side whose beliefs
     are shown in place of the truth.
@@ -47,6 +48,10 @@ def save_replay(
     check_file(path, REPLAY_SUFFIXES, overwrite=overwrite)
     if path.suffix.lower() == ".html":
         write_file(path, replay_page(recording, time_s, view).encode())
+        return
+    if path.suffix.lower() == tracks.SUFFIX:
+        tracks.check_exportable(recording.battle, time_s, view)
+        write_file(path, tracks.as_geojson(recording).encode())
         return
     from swjax.view import moments
 
