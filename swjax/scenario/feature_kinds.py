@@ -93,7 +93,7 @@ def _keys(feature: Feature, kind: str, defaults: Keys, is_line: bool) -> Keys:
     allowed = schema.model_fields if schema else {}
     if not is_line and "polygon_m" not in allowed:
         raise fault(f"{feature} is a polygon, but a {kind} is a line; draw it as a LineString")
-    keys = ({"width_m": _LINE_WIDTHS_M[kind]} if kind in _LINE_WIDTHS_M else {}) | defaults
+    keys: Keys = ({"width_m": _LINE_WIDTHS_M[kind]} if kind in _LINE_WIDTHS_M else {}) | defaults
     if not is_line:
         keys.pop("width_m", None)
     keys |= {
