@@ -128,6 +128,11 @@ class ScenarioSource:
     def to_data(self) -> dict[str, Any]:
         """Data that gives the same battle, whatever later defaults and catalogues may be."""
         data = self.scenario.model_dump(exclude_none=True)
+        for name, building in self.scenario.terrain.buildings.items():
+            # Left out, an empty one would reopen as the default, which is not empty.
+            data["terrain"]["buildings"][name] |= building.model_dump(
+                include={"height_m", "closed_to"}
+            )
         entries, wanted = data["catalogue"], used_entries(self.scenario)
         for unit in (self.scenario.catalogue.units[name] for name in wanted["units"]):
             # What a group removes is still named by its unit's entry.

@@ -443,6 +443,13 @@ def test_saved_scenarios_reopen_without_the_files_or_rasterio(on_disk, monkeypat
             reopened.set(refused)
 
 
+def test_a_building_opened_to_vehicles_stays_open_when_saved():
+    file = write_features(patch(building="barn", name="barn"))
+    battle = load(features_file=file, buildings={"barn": {"closed_to": None}})
+    reopened = load_text(source_of(battle).to_yaml(), "saved")
+    assert reopened.get("terrain.buildings.barn.closed_to") is None
+
+
 @pytest.fixture
 def real_data():
     if "SWJAX_TEST_DATA" not in os.environ:
