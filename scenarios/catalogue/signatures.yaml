@@ -37,3 +37,32 @@ truck:
 soldier:
   {length_m: 0.4, width_m: 0.5, height_m: 1.7, visual_contrast: 0.2, thermal_contrast_k: 2,
    radar_cross_section_m2: 1, noise_db: 60, source: Model estimate.}
+towed_gun: {like: truck, length_m: 5.4, width_m: 3, height_m: 1.6, source: Model estimate.}
+radar_van: {like: truck, mast_m: 8, source: Model estimate.}
+installation:
+  {length_m: 300, width_m: 150, height_m: 8, radar_cross_section_m2: 10000, noise_db: 100,
+   source: Model estimate.}
+fighter:
+  {length_m: 18, width_m: 5, height_m: 2.5, visual_contrast: 0.6, thermal_contrast_k: 20,
+   radar_cross_section_m2: 6, noise_db: 145, source: Model estimate.}
+decoy:
+  {like: fighter, length_m: 4, width_m: 1, height_m: 0.6,
+   source: Model estimate. A reflector gives it a fighter's echo.}
+helicopter:
+  {length_m: 15, width_m: 3, height_m: 3.5, thermal_contrast_k: 8, radar_cross_section_m2: 8,
+   noise_db: 130, source: Model estimate.}
+frigate:
+  {length_m: 125, width_m: 14, height_m: 12, mast_m: 28, radar_cross_section_m2: 10000,
+   underwater_noise_db: 140, source: Model estimate.}
+boat:
+  {like: frigate, length_m: 39, width_m: 7.6, height_m: 5, mast_m: 12, radar_cross_section_m2: 500,
+   source: Model estimate.}
+merchant_ship:
+  {like: frigate, length_m: 170, width_m: 24, height_m: 15, radar_cross_section_m2: 50000,
+   underwater_noise_db: 155, source: Model estimate.}
+carrier:
+  {like: merchant_ship, length_m: 270, width_m: 45, height_m: 20, mast_m: 50,
+   source: Model estimate.}
+submarine:
+  {length_m: 74, width_m: 9, height_m: 2, underwater_noise_db: 112, target_strength_db: 12,
+   source: Model estimate. Its height is that of its periscope.}

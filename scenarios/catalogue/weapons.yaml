@@ -42,3 +42,44 @@ rifle:
   {aim_s: 6, shot_interval_s: 6, magazine_shots: 30, reload_s: 12, dispersion_mrad: 8,
    moving_error_mrad_per_m_s: 10, ranging_error_share: 0.25,
    source: "Magazine: Everipedia, AK-47. The rest is model-estimated."}
+
+# Indirect fire. Intervals are those that a crew can keep up.
+m185_155mm:
+  {aim_s: 30, shot_interval_s: 20, salvo_shots: 4, dispersion_mrad: 2, ranging_error_share: 0.005,
+   source: Model estimate.}
+d30_122mm:
+  {like: m185_155mm, aim_s: 45, shot_interval_s: 12, salvo_shots: 6, dispersion_mrad: 2.5,
+   ranging_error_share: 0.007, source: Model estimate.}
+grad_launcher:
+  {aim_s: 90, shot_interval_s: 0.5, salvo_shots: 40, magazine_shots: 40, reload_s: 600,
+   dispersion_mrad: 9, ranging_error_share: 0.01, source: Model estimate.}
+mortar_120mm:
+  {aim_s: 30, shot_interval_s: 10, salvo_shots: 6, dispersion_mrad: 6, ranging_error_share: 0.01,
+   source: Model estimate.}
+
+# Aircraft and air defence.
+bomb_rack:
+  {aim_s: 1, shot_interval_s: 20, burst_rounds: 6, dispersion_mrad: 15, ranging_error_share: 0.03,
+   source: Model estimate.}
+missile_rail: {aim_s: 4, shot_interval_s: 6, arcs_deg: [[315, 45]], source: Model estimate.}
+radar_missile_rail: {like: missile_rail, aim_s: 8, fire_channels: 1, source: Model estimate.}
+aircraft_cannon:
+  {aim_s: 2, shot_interval_s: 4, burst_rounds: 50, dispersion_mrad: 5, arcs_deg: [[345, 15]],
+   source: Model estimate.}
+helicopter_launcher:
+  {aim_s: 15, shot_interval_s: 8, fire_channels: 1, arcs_deg: [[300, 60]], source: Model estimate.}
+kub_launcher:
+  {aim_s: 22, shot_interval_s: 5, salvo_shots: 2, fire_channels: 2, source: Model estimate.}
+shoulder_launcher: {aim_s: 8, shot_interval_s: 40, source: Model estimate.}
+quad_23mm:
+  {aim_s: 7, shot_interval_s: 4, burst_rounds: 60, dispersion_mrad: 4,
+   moving_error_mrad_per_m_s: 0.3, ranging_error_share: 0.02, source: Model estimate.}
+
+# At sea.
+naval_gun:
+  {aim_s: 20, shot_interval_s: 4, dispersion_mrad: 1, ranging_error_share: 0.005,
+   arcs_deg: [[215, 145]], source: Model estimate.}
+missile_canister: {aim_s: 40, shot_interval_s: 5, salvo_shots: 4, source: Model estimate.}
+naval_sam_launcher: {aim_s: 8, shot_interval_s: 4, fire_channels: 2, source: Model estimate.}
+close_in_gun: {aim_s: 1.5, shot_interval_s: 3, fire_channels: 1, source: Model estimate.}
+torpedo_tube: {aim_s: 60, shot_interval_s: 30, fire_channels: 2, source: Model estimate.}
