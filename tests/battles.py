@@ -1,12 +1,15 @@
 """Battles for tests. Those made here share their shapes, and so one compiled program."""
 
+import functools
 from pathlib import Path
 
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax.extend import core
 
 import swjax
+from swjax.kernels import worklist
 
 SKIRMISH = Path(__file__).parent / "scenarios" / "skirmish.yaml"
 
@@ -117,3 +120,33 @@ def assert_mean(values, exact, allowance=0.0):
 def assert_same_battle(first, second):
     assert jax.tree.structure(first) == jax.tree.structure(second)
     np.testing.assert_equal(*(jax.device_get(jax.tree.leaves(each)) for each in (first, second)))
+
+
+def float32_operations(jaxpr, caller=None):
+    """Each operation's name, and the functions that it was called through."""
+    for equation in jaxpr.eqns:
+        name, inner = equation.primitive.name, list(core.jaxprs_in_params(equation.params))
+        stack = caller or [frame.function_name for frame in equation.source_info.traceback.frames]
+        for part in inner:  # jax.numpy shares a trace, and its tracebacks, between callers
+            yield from float32_operations(
+                part, None if name in ("cond", "custom_vjp_call") else stack
+            )
+        if not inner and any(output.aval.dtype == jnp.float32 for output in equation.outvars):
+            yield name, stack
+
+
+def assert_only_safe_float32(battle, monkeypatch):
+    """Devices round a chain of float32 operations differently. Only a lone product is safe."""
+    safe = {
+        "mul", "min", "max", "round", "select_n", "convert_element_type", "broadcast_in_dim",
+        "reshape", "squeeze", "slice", "rev", "take", "settle", "stop_gradient",
+    }  # fmt: skip
+    # The bound decides nothing, and the others only add up the log-chance.
+    exempt = ("observer_bounds", "under_bound", "_score", "apply")
+    monkeypatch.setattr(worklist._visit_p, "bind", worklist._visit_all, raising=False)
+    afresh = functools.partial(swjax.engine.tick.tick.__wrapped__)  # or JAX reuses its last trace
+    tick = jax.make_jaxpr(afresh)(battle, swjax.init(battle, 0))
+    operations = list(float32_operations(tick.jaxpr.replace(eqns=tick.jaxpr.eqns[:-2])))
+    assert len(operations) > 100
+    for name, stack in operations:
+        assert name in safe or any(each.endswith(exempt) for each in stack), (name, stack[:20])

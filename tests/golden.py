@@ -1,12 +1,15 @@
 """Fingerprints that every device and version must give.
 
 After an intended change of the rules, raise RULES_VERSION and run `python -m tests.golden`.
+Name scenarios after that to store only theirs.
 """
 
 import json
+import sys
 from pathlib import Path
 
 import swjax
+from tests.arms.arena import BUNDLED, DRILLS
 from tests.battles import SKIRMISH
 
 FILE = Path(__file__).with_suffix(".json")
@@ -19,6 +22,9 @@ CASES = {
     "73_easting": ("73_easting", 8, 8),
     "golan_heights": ("golan_heights", 2, 2),
 }
+# Each has a program of its own that is slow to compile.
+COMBINED = {name: (DRILLS.get(name, name), 8, 8) for name in (*BUNDLED, *DRILLS)}
+CASES |= COMBINED
 
 
 def compute(name):
@@ -31,5 +37,6 @@ def stored():
 
 
 if __name__ == "__main__":
-    golden = {"rules_version": swjax.RULES_VERSION} | {name: compute(name) for name in CASES}
+    computed = {name: compute(name) for name in sys.argv[1:] or CASES}
+    golden = stored() | {"rules_version": swjax.RULES_VERSION} | computed
     FILE.write_text(json.dumps(golden, indent=1) + "\n")

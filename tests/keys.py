@@ -1,4 +1,4 @@
-"""Every kind of key in the skirmish, such as `sides.*.groups.*.count`, and where it stands."""
+"""Every kind of key in the test scenarios, such as `sides.*.groups.*.count`, and its places."""
 
 import collections
 
@@ -6,12 +6,14 @@ import yaml
 
 import swjax
 from swjax.scenario.source import source_of
+from tests.arms.arena import DRILLS
 from tests.battles import SKIRMISH
 
 WORDS_FOR_READERS = ("about", "source")
 NAMED = {
     "sides", "groups", "objectives", "hills", "ridges", "berms", "hull_down", "areas", "units",
-    "weapons", "ammunition", "sensors", "signatures", "rounds",
+    "weapons", "ammunition", "sensors", "signatures", "rounds", "water", "roads", "bridges",
+    "minefields", "wire", "ditches", "trenches", "buildings", "routes", "spells", "turns_to_per_h",
 }  # fmt: skip
 
 
@@ -26,9 +28,11 @@ def leaves(data, path=(), kind=()):
         yield ".".join(kind), ".".join(path), data
 
 
-PLACES = collections.defaultdict(list)
-for each_kind, *place in leaves(yaml.safe_load(source_of(swjax.load(SKIRMISH)).to_yaml())):
-    PLACES[each_kind].append(place)
+def places_in(file):
+    found = collections.defaultdict(list)
+    for kind, *place in leaves(yaml.safe_load(source_of(swjax.load(file)).to_yaml())):
+        found[kind].append(place)
+    return found
 
 
 def kind_of(path):
@@ -36,3 +40,22 @@ def kind_of(path):
     for part in path.split("."):
         kind.append("*" if part.isdigit() or (kind and kind[-1] in NAMED) else part)
     return ".".join(kind)
+
+
+def is_of_a_system(kind):
+    """Kinds that the skirmish holds, by default, but that only optional systems read."""
+    sections = tuple(
+        f"model.{each}." for each in "tracking bursts smoke sea works sustainment".split()
+    )
+    return kind.startswith(sections) or kind.endswith(
+        ("wind_m_s", "wind_from_deg", "sea_state", "packed_kg", "fuel_kg")
+    )
+
+
+PLACES = {kind: places for kind, places in places_in(SKIRMISH).items() if not is_of_a_system(kind)}
+# Those of the drills that the skirmish lacks, each place with the name of its drill.
+SYSTEM_PLACES = collections.defaultdict(list)
+for drill, file in DRILLS.items():
+    for each_kind, places in places_in(file).items():
+        if each_kind not in PLACES:
+            SYSTEM_PLACES[each_kind] += [(drill, *place) for place in places]

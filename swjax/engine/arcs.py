@@ -17,7 +17,7 @@ Whole = Int32[Array, ""]
 def turns_to_fire(world: World, unit: Members) -> Bool[Array, ""]:
     """A helicopter does while it hovers."""
     if not world.has(System.AIR | System.SEA):
-        return jnp.bool(True)
+        return jnp.asarray(True)
     kind = unit.type.target_class
     return is_on_land(kind) | ((kind == TargetClass.HELICOPTER) & (unit.state.speed_cm_s == 0))
 

@@ -38,7 +38,7 @@ def credit_key(harm: Harm, firer_rank: Array, dice: Dice) -> Int32[Array, ""]:
     return jnp.where(harm.men > 0, key, jnp.where(disabled, key | 1 << 30, NO_KEY))
 
 
-def blow_on(world: World, target: Members, warhead_kg: Array) -> Blow | None:
+def blow_on(world: World, target: Members, warhead_kg: Array | float) -> Blow | None:
     """None in a battle with no hulls."""
     if not world.has(System.HULLS):
         return None

@@ -77,7 +77,7 @@ def _side_words(view: Viewpoint) -> tuple[Word, Word]:
 
 def _combined(columns: Sequence[Any], salt: int = 0) -> Word:
     """A sum to which zeros add nothing, such as empty loads and the state of idle systems."""
-    total = jnp.uint32(0)
+    total: Word = jnp.uint32(0)
     for index, column in enumerate(columns, start=64 * salt + 1):
         total += jnp.asarray(column).astype(jnp.uint32) * jnp.uint32(
             pow(0x9E3779B1, index, 1 << 32)
@@ -103,7 +103,7 @@ def _optional_word(units: Units, named: Callable[[Array], Word]) -> Word:
 
 def _traces_word(traces: Traces) -> Word:
     """Whatever lanes, screens and obstacles they stand in."""
-    total = jnp.uint32(0)
+    total: Word = jnp.uint32(0)
     if (rounds := traces.rounds) is not None:
         columns = [rounds.fine_x, rounds.fine_y, rounds.aim_x, rounds.aim_y, rounds.ends_ms]
         total += jnp.where(rounds.flying, _absorb((rounds.word, rounds.word), columns)[0], 0).sum()

@@ -1,5 +1,8 @@
 """The opening state of the optional systems."""
 
+import dataclasses
+from typing import Any, TypeVar
+
 import jax.numpy as jnp
 
 from swjax.engine.battle import NONE, Force, World, milliseconds
@@ -20,6 +23,8 @@ from swjax.engine.system_state import (
 from swjax.engine.systems import System
 from swjax.engine.viewpoint import Members, members
 from swjax.kernels.precision import scaled
+
+Table = TypeVar("Table")
 
 
 def fitted_out(world: World, force: Force, side: Side) -> Side:
@@ -44,8 +49,9 @@ def fitted_out(world: World, force: Force, side: Side) -> Side:
         present=units.present & ~awaited,
         **{name: column for name, (systems, column) in columns.items() if world.has(systems)},
     )
+    rounds = _blank(Rounds, support.lanes.owner.size, word=jnp.uint32, intercepts=bool)
     traces = Traces(
-        rounds=_no_rounds(support.lanes.owner.size) if world.has(System.ROUNDS) else None,
+        rounds=rounds if world.has(System.ROUNDS) else None,
         smoke_m2=jnp.zeros_like(support.screens.x) if world.has(System.SMOKE) else None,
         work_man_s=jnp.zeros_like(world.ways.obstacles.work_man_s)
         if world.has(System.OBSTACLES)
@@ -54,14 +60,15 @@ def fitted_out(world: World, force: Force, side: Side) -> Side:
     return side.replace(
         units=_with_aircraft(world, force, own, units) if world.has(System.AIR) else units,
         traces=traces,
-        tracks=Tracks(*[zero] * 9, emitting=no, finding=zero) if world.has(System.TRACKS) else None,  # type: ignore[misc]
+        tracks=_blank(Tracks, zero.size, emitting=bool) if world.has(System.TRACKS) else None,
         lag_ms=jnp.int32(0) if world.has(System.COMMAND) else None,
     )
 
 
-def _no_rounds(lanes: int) -> Rounds:
-    zero = jnp.zeros(lanes, jnp.int32)
-    return Rounds(zero, zero.astype(jnp.uint32), *[zero] * 7, zero > 0, *[zero] * 3)
+def _blank(table: type[Table], rows: int, **dtypes: Any) -> Table:
+    """Columns of zeros, of int32 unless another type is given."""
+    names = [field.name for field in dataclasses.fields(table)]  # type: ignore[arg-type]
+    return table(**{name: jnp.zeros(rows, dtypes.get(name, jnp.int32)) for name in names})
 
 
 def _with_aircraft(world: World, force: Force, own: Members, units: Units) -> Units:

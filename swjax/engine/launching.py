@@ -187,7 +187,8 @@ def _best_load(
         busy = (state.loaded_ms[index] >= view.clock.end_ms) | (channels[index] <= 0)
         preference += len(by_kind) * busy
         better = fits & (preference < best_preference)
-        best, best_preference = select(better, (index, preference), (best, best_preference))
+        best = jnp.where(better, index, best)
+        best_preference = jnp.where(better, preference, best_preference)
     return best
 
 

@@ -131,7 +131,7 @@ def _advance(inputs: tuple[Viewpoint, _Course], item: Item) -> Update:
     if course.route is not None:
         run_x, run_y = navigation.heading(view, unit, course.route, (course.run_x, course.run_y))
         course = course.replace(run_x=run_x, run_y=run_y)
-    stride = _stride(
+    stride: tuple[Ints, ...] = _stride(
         world.model,
         unit,
         course,
@@ -212,7 +212,13 @@ def _slope_cm_per_cell(world: World, x: Ints, y: Ints) -> tuple[Ints, Ints]:
 
 @formula
 def _pace_m_s(
-    model: Model, unit: Members, going: Array, grade: Array, ordered_m_s: Array, lead_m: Array
+    model: Model,
+    unit: Members,
+    going: Array,
+    grade: Array,
+    ordered_m_s: Array,
+    lead_m: Array,
+    tick_s: Array,
 ) -> Float64[Array, ""]:
     movement = model.movement
     steepness = jnp.minimum(jnp.maximum(grade, -grade / 2), 1.0)
@@ -223,8 +229,10 @@ def _pace_m_s(
     able_m_s /= jnp.where(
         on_foot & ~unit.state.running_away, crew.distress_factor(model, unit.state), 1.0
     )
-    keeping_station = jnp.clip(2 - 2 * lead_m / movement.formation_slack_m, 0.0, 1.0)
-    return jnp.minimum(able_m_s, ordered_m_s) * keeping_station
+    pace_m_s = jnp.minimum(able_m_s, ordered_m_s)
+    # With less slack than two strides, units would leapfrog each other at half their pace.
+    slack_m = jnp.maximum(movement.formation_slack_m, 2 * pace_m_s * tick_s)
+    return pace_m_s * jnp.clip(2 - 2 * lead_m / slack_m, 0.0, 1.0)
 
 
 @formula
@@ -246,10 +254,10 @@ def _stride(
     run = jnp.sqrt(run_x**2 + run_y**2)
     cell_cm = 100 * (1 << sight.CELL_BITS) / (raster_per_step * steps_per_m)
     grade = (slope[0] * run_x + slope[1] * run_y) / (2 * cell_cm * run)
-    lead_m = course.lead / steps_per_m
-    pace_m_s = _pace_m_s(model, unit, going * hindrance, grade, course.speed_m_s, lead_m)
+    lead_m, tick_s = course.lead / steps_per_m, widen(tick_ms) / 1000
+    pace_m_s = _pace_m_s(model, unit, going * hindrance, grade, course.speed_m_s, lead_m, tick_s)
 
-    tick_s, fine_per_m = widen(tick_ms) / 1000, steps_per_m * (1 << FINE_BITS)
+    fine_per_m = steps_per_m * (1 << FINE_BITS)
     burns = jnp.isfinite(unit.type.fuel_range_m)
     stride_m = jnp.minimum(pace_m_s * tick_s, run / fine_per_m)
     stride_m = jnp.minimum(stride_m, widen(unit.state.fuel_cm) / 100 * going)

@@ -111,9 +111,8 @@ def is_in_wire(view: Viewpoint, unit: Members) -> Flags:
     """Vehicles crush it."""
     ways = view.world.ways
     cell = take(ways.cells, *_cell(ways, (unit.state.fine_x, unit.state.fine_y)))
-    return (unit.type.target_class == TargetClass.INFANTRY) & is_closed(
-        view, _obstacle(cell, Layer.WIRE)
-    )
+    on_foot: Flags = unit.type.target_class == TargetClass.INFANTRY
+    return on_foot & is_closed(view, _obstacle(cell, Layer.WIRE))
 
 
 def _hindrance(view: Viewpoint, traffic: Ints, here: Ints, there: Ints) -> tuple[Flags, Flags]:
@@ -154,7 +153,7 @@ def _toward(here: Place, goal: Place, most: Ints, luck: Word) -> tuple[Place, In
 def walk(
     view: Viewpoint, unit: Members, route: Route, goal: Place, stride: Ints, luck: Word
 ) -> Walk:
-    """Go up to `stride` fine steps. With no field to fall back on, edge along what is in the way."""
+    """Go up to `stride` fine steps. With no field to fall back on, edge along any barrier."""
     world, ways, kind = view.world, view.world.ways, unit.type.target_class
     traffic = jnp.where(kind >= TargetClass.SHIP, int(Traffic.SHIPS), int(Traffic.VEHICLES))
     traffic = jnp.where(kind == TargetClass.INFANTRY, int(Traffic.INFANTRY), traffic)

@@ -1,5 +1,7 @@
 """Stages: stores are issued, vehicles break down, and reinforcements arrive."""
 
+from typing import Any
+
 import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Float32, Int32
@@ -53,7 +55,7 @@ def resupply(view: Viewpoint) -> Side:
     return view.with_units(**unless_idle(elapsed_ms > 0, lambda: _issue(view, elapsed_ms), before))
 
 
-def _supplied_columns(units: Units) -> dict[str, Array]:
+def _supplied_columns(units: Units) -> dict[str, Any]:
     return {name: getattr(units, name) for name in ("rounds", "received", "fuel_cm", "stores")}
 
 
@@ -77,7 +79,7 @@ def _weight_kg(needs: _Needs, rounds: list[Ints], fuel_cm: Ints, stores_kg: Ints
     return narrow(ammunition_kg + fuel_kg + widen(stores_kg))
 
 
-def _issue(view: Viewpoint, elapsed_ms: Array) -> dict[str, Array]:
+def _issue(view: Viewpoint, elapsed_ms: Array) -> dict[str, Any]:
     world, own, units = view.world, view.own(), view.side.units
     stores, platform, needs = kept(units.stores), own.platform(world), _needs(world, own)
     wanted_kg = _weight_kg(needs, needs.rounds, needs.fuel_cm, needs.stores_kg)

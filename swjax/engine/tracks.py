@@ -85,8 +85,8 @@ def _measure(view: Viewpoint, item: Item) -> Update:
         now_ms=now_ms,
     )
     emitting = signals.is_emitting(world, view.enemy_force, target)
-    seen = (now_ms, target.state.altitude_cm, emitting, jnp.int32(0))
-    return Update(item.index, Tracks(*filtered, *seen))
+    columns = [*filtered, now_ms, target.state.altitude_cm, emitting, jnp.int32(0)]
+    return Update(item.index, Tracks(*columns))
 
 
 @formula
@@ -103,10 +103,15 @@ def _filtered(
 ) -> list[Ints]:
     """The first seven columns of a track. Whether a target moves at all is plain to see."""
     top_m_s, moves = target.type.speed_m_s, target.state.speed_cm_s > 0
+    unknown_mm_s = 1000 * top_m_s / 2**0.5
+    sets_off = moves & (track.speed_error_mm_s == 0)
+    track = track.replace(
+        speed_error_mm_s=jnp.where(sets_off, unknown_mm_s, track.speed_error_mm_s)
+    )
     prior = _covariance_at(model, track, top_m_s, now_ms)
     after, place_gain, speed_gain = kalman.measured(prior, noise_m**2)
-    unknown = kalman.Covariance(noise_m**2, 0 * noise_m, top_m_s**2 / 2)
-    after, place_gain = select(is_new, (unknown, 1.0), (after, place_gain))
+    unknown = kalman.Covariance(noise_m**2, 0 * noise_m, (unknown_mm_s / 1000) ** 2)
+    after, place_gain = select(is_new, unknown, after), jnp.where(is_new, 1.0, place_gain)
     elapsed_s = widen(now_ms - track.measured_ms) / 1000
 
     def along(fine: Array, pace: Array, true_fine: Array, noise: Array) -> tuple[Array, Array]:
@@ -123,6 +128,6 @@ def _filtered(
         Purpose.TRACK,
         *(x, y, pace_x, pace_y),
         jnp.maximum(1000 * place_m, 1.0),
-        1000 * speed_m_s * moves,
-        (after.cross / (place_m * speed_m_s)).clip(-1.0, 1.0) * 2**CORRELATION_BITS,
+        jnp.maximum(1000 * speed_m_s, 1.0) * moves,
+        (after.cross / (place_m * speed_m_s)).clip(-1.0, 1.0) * moves * 2**CORRELATION_BITS,
     )

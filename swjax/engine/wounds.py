@@ -38,7 +38,7 @@ class Harm(Record):
 class Blow(Record):
     """A warhead against a target's staying power, which is 0 unless hits wear it down."""
 
-    warhead_kg: Array
+    warhead_kg: Array | float
     staying_power_kg: Array
 
 

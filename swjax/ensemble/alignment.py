@@ -40,7 +40,7 @@ def align(battles: list[Battle]) -> tuple[Any, list[list[Any]]]:
 
 
 def _extended(battle: Battle, places: dict[str, int], longest_ms: Any, systems: System) -> Battle:
-    """With empty places for loads and sensors, idle systems, and strength recorded at common times."""
+    """With empty places for loads and sensors, idle systems, and common times of record."""
     groups, world = battle.forces.groups, battle.world
     zero: Any = np.zeros_like(groups.unit_type)
     empty = {"loads": Load(zero, zero, zero, zero, zero)} | dict.fromkeys(

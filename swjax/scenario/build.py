@@ -93,8 +93,9 @@ def _climate(scenario: Scenario) -> Climate:
         for key, usual in _weather(scenario).items()
     }
     per_h: Any = np.zeros((rows, rows), np.float32)
-    for row, spell in enumerate([weather, *weather.spells.values()]):
-        for name, rate in spell.turns_to_per_h.items():
+    turns = [weather.turns_to_per_h, *(each.turns_to_per_h for each in weather.spells.values())]
+    for row, rates in enumerate(turns):
+        for name, rate in rates.items():
             per_h[row, names.index(name)] = rate
     timetable, entries = weather.timetable, padding.table_rows(max(len(weather.timetable), 1))
     return Climate(

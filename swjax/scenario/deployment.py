@@ -19,7 +19,7 @@ def destinations_m(scenario: Scenario, order: Order) -> list[list[float]]:
     """The points that an order leads through."""
     objective = scenario.objectives.get(order.objective or "")
     waypoints = order.waypoints_m or scenario.terrain.routes.get(order.route or "", [])
-    ends = [objective and objective.at_m, order.target_m if order.do == "search" else None]
+    ends = [objective.at_m if objective else None, order.target_m if order.do == "search" else None]
     return [*waypoints, *filter(None, ends)]
 
 
@@ -87,7 +87,7 @@ def positions_m(scenario: Scenario, group: Group, place: Place) -> Floats:
     """One [x, y] for each unit."""
     key = group.deployed_by
     if group.base is not None:
-        return _middle(scenario, group) + _formed(scenario, group)
+        return np.asarray(_middle(scenario, group) + _formed(scenario, group))
     check_on_map(scenario.terrain, getattr(group, key), (*place, key))
     if group.line_m:
         shares = np.linspace(0, 1, group.count) if group.count != 1 else [0.5]

@@ -30,7 +30,7 @@ def _beside(raster: Any, offset: tuple[int, int], beyond: Any) -> Any:
 
 
 class Network:
-    """The cost of each step from each cell. Units can leave a closed cell, unless it is `trapped`."""
+    """The cost of each step from each cell. A closed cell can be left, unless it is `trapped`."""
 
     def __init__(
         self, passable: Mask, trapped: Mask, barrier: Mask, going: Floats, grades: Floats

@@ -162,7 +162,7 @@ def _groups(
             full=column([s[0].full if s else 0 for s in stocks]),
         )
 
-    def sensors(table: str) -> tuple[Any, ...]:
+    def sensors(table: str) -> Any:
         def carried(each: Deployed) -> list[int]:
             return [names[table].index(n) for n in each.outfit.sensors if n in names[table]]
 

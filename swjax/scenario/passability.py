@@ -159,7 +159,7 @@ def _table(terrain: Terrain, mines_per_m2: list[float], fine_per_m: float) -> Ob
 def shunned_by(
     terrain: Terrain, side: str, traffic: Traffic, worked: frozenset[int]
 ) -> frozenset[int]:
-    """The obstacles that a side knows to be in the way of some traffic, and does not mean to open."""
+    """The obstacles that a side knows to be in some traffic's way, and does not mean to open."""
 
     def hinders(kind: str, each: Any) -> bool:
         if isinstance(each, Minefield):

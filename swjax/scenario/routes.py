@@ -94,7 +94,7 @@ class Deployed(NamedTuple):
 def by_leg(groups: Sequence[Sequence[Any]], shape: tuple[int, int]) -> dict[str, Any]:
     """Each group's legs, or its tasks, as padded columns."""
     kind = type(groups[0][0])
-    columns = {
+    columns: dict[str, Any] = {
         key: np.full(shape, default, _DTYPES[type(default)])
         for key, default in kind._field_defaults.items()
     }
@@ -219,7 +219,7 @@ def _lay(march: _March, scenario: Scenario, order: Order, carried: Outfit, task:
         march.amend(-1, searches=True, radius_m=order.radius_m)
     elif order.do == "supply":
         march.amend(-1, until=Until.UNLOADED)
-        for point in [*reversed(points[:-1]), start_m]:
+        for point in [*reversed(points[:-1]), start_m.tolist()]:
             march.go(moving.changed(turns=False), point)
         march.amend(-1, until=Until.LOADED)
     elif order.do == "bombard":

@@ -140,8 +140,8 @@ def _network(traveller: _Traveller, *, unhindered: bool = False) -> Network:
     grades, nowhere = cells.height_m / cells.cell_m, np.zeros(going.shape, bool)
     if unhindered:
         return Network(~nowhere, nowhere, nowhere, going, grades)
-    barrier = np.isin(cells.obstacle, list(traveller.shunned)).any(0)
-    unbuilt = np.asarray(cells.obstacles.stops_infantry)[cells.obstacle[Layer.GAPS]] & barrier
+    barrier = np.asarray(np.isin(cells.obstacle, list(traveller.shunned)).any(0))
+    unbuilt = np.asarray(cells.obstacles.stops_infantry)[cells.obstacle[Layer.GAPS]]
     unbuilt &= np.isin(cells.obstacle[Layer.GAPS], list(traveller.shunned))
     return Network(cells.passable[traffic] & ~unbuilt, cells.shore, barrier, going, grades)
 

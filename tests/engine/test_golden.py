@@ -15,7 +15,10 @@ def test_the_fingerprints_are_those_of_these_rules_and_cover_every_scenario():
     assert set(swjax.bundled_scenarios()) <= set(golden.CASES)
 
 
-@pytest.mark.parametrize("name", golden.CASES)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(n, marks=[pytest.mark.slow] * (n in golden.COMBINED)) for n in golden.CASES],
+)
 def test_golden_fingerprints(name):
     assert golden.compute(name) == golden.stored()[name]
 
@@ -25,7 +28,10 @@ def test_golden_fingerprints(name):
     "name",
     [
         pytest.param("skirmish", marks=pytest.mark.full),
-        *(pytest.param(n, marks=pytest.mark.slow) for n in ("73_easting", "golan_heights")),
+        *(
+            pytest.param(n, marks=pytest.mark.slow)
+            for n in ("73_easting", "golan_heights", *golden.DRILLS)
+        ),
     ],
 )
 def test_golden_fingerprints_without_avx_or_fused_multiply_add(name):

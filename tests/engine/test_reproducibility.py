@@ -1,19 +1,16 @@
 """A seed is a battle, however it is run."""
 
-import functools
-
 import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
 import yaml
-from jax.extend import core
 
 import swjax
 from swjax.engine import search
-from swjax.kernels import grid, worklist
+from swjax.kernels import grid
 from swjax.scenario import padding
-from tests.battles import SKIRMISH, fingerprints, history
+from tests.battles import SKIRMISH, assert_only_safe_float32, fingerprints, history
 
 
 @pytest.fixture(scope="module")
@@ -128,31 +125,5 @@ def test_every_leaf_is_32_bits_and_the_state_has_no_floats(skirmish):
     assert not any(jnp.issubdtype(leaf.dtype, jnp.floating) for leaf in jax.tree.leaves(state))
 
 
-def float32_operations(jaxpr, caller=None):
-    """Each operation's name, and the functions that it was called through."""
-    for equation in jaxpr.eqns:
-        name, inner = equation.primitive.name, list(core.jaxprs_in_params(equation.params))
-        stack = caller or [frame.function_name for frame in equation.source_info.traceback.frames]
-        for part in inner:  # jax.numpy shares a trace, and its tracebacks, between callers
-            yield from float32_operations(
-                part, None if name in ("cond", "custom_vjp_call") else stack
-            )
-        if not inner and any(output.aval.dtype == jnp.float32 for output in equation.outvars):
-            yield name, stack
-
-
 def test_no_float32_formula_reaches_the_state(skirmish, monkeypatch):
-    """Devices round a chain of float32 operations differently. Only a lone product is safe."""
-    safe = {
-        "mul", "min", "max", "round", "select_n", "convert_element_type", "broadcast_in_dim",
-        "reshape", "squeeze", "slice", "rev", "take", "settle", "stop_gradient",
-    }  # fmt: skip
-    # The bound decides nothing, and the others only add up the log-chance.
-    exempt = ("observer_bounds", "under_bound", "_score", "apply")
-    monkeypatch.setattr(worklist._visit_p, "bind", worklist._visit_all, raising=False)
-    afresh = functools.partial(swjax.engine.tick.tick.__wrapped__)  # or JAX reuses its last trace
-    tick = jax.make_jaxpr(afresh)(skirmish, swjax.init(skirmish, 0))
-    operations = list(float32_operations(tick.jaxpr.replace(eqns=tick.jaxpr.eqns[:-2])))
-    assert len(operations) > 100
-    for name, stack in operations:
-        assert name in safe or any(each.endswith(exempt) for each in stack), (name, stack[:20])
+    assert_only_safe_float32(skirmish, monkeypatch)
