@@ -139,7 +139,8 @@ def assert_only_safe_float32(battle, monkeypatch):
     """Devices round a chain of float32 operations differently. Only a lone product is safe."""
     safe = {
         "mul", "min", "max", "round", "select_n", "convert_element_type", "broadcast_in_dim",
-        "reshape", "squeeze", "slice", "rev", "take", "settle", "stop_gradient",
+        "reshape", "squeeze", "slice", "rev", "take", "settle", "stop_gradient", "concatenate",
+        "reduce_max", "pad",
     }  # fmt: skip
     # The bound decides nothing, and the others only add up the log-chance.
     exempt = ("observer_bounds", "under_bound", "_score", "apply")

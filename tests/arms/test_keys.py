@@ -16,7 +16,10 @@ OTHER_WORDS = {
     "spell": ["opening"], "obstacle": ["belt", "cut"], "ammunition": ["mortar_bomb_120mm"],
     "route": ["other"], "base": ["radar"], "start_on_losing": ["post"], "start_on_taking": ["post"],
 }  # fmt: skip
-CIRCUMSTANCES = {"sides.*.groups.*.orders.*.route": {"terrain.routes.other": [[1400, 1900]]}}
+CIRCUMSTANCES = {
+    "sides.*.groups.*.orders.*.route": {"terrain.routes.other": [[1400, 1900], [1500, 1900]]},
+    "terrain.bridges.*.standing": {"sides.east.groups.sappers.orders": []},
+}
 
 
 def other_values(path, value):
@@ -28,18 +31,18 @@ def other_values(path, value):
 
 
 @functools.cache
-def unchanged(drill):
-    battle = swjax.load(DRILLS[drill])
+def unchanged(drill, kind):
+    battle = swjax.load(DRILLS[drill]).set(CIRCUMSTANCES.get(kind, {}))
     return battle, to_the_end(battle).fingerprints
 
 
 @pytest.mark.parametrize("kind", SYSTEM_PLACES)
 def test_changing_a_key_changes_a_fingerprint(kind):
     for drill, path, current in SYSTEM_PLACES[kind]:
-        battle, fingerprints = unchanged(drill)
+        battle, fingerprints = unchanged(drill, kind if kind in CIRCUMSTANCES else None)
         for value in other_values(path, current):
             try:
-                changed = battle.set(CIRCUMSTANCES.get(kind, {}) | {path: value})
+                changed = battle.set({path: value})
             except swjax.InputError:
                 continue
             if to_the_end(changed).fingerprints != fingerprints:

@@ -65,9 +65,9 @@ def test_a_ring_that_is_too_short_holds_fire_and_loses_no_round(monkeypatch):
         arena.at("hull", 7000),
         {
             "catalogue.ammunition.shell.warhead_kg": 0.01,
-            "catalogue.units.hull.target_class": "armour",
         },
         model={"bursts": {"damage_spread": 0}},
+        catalogue={"units": {"hull": {"target_class": "armour"}}},
     )
     assert (Fight(battle, [60, 200]).units("east.hull").men.T == [992, 980]).all()
 

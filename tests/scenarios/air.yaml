@@ -36,7 +36,7 @@ sides:
         count: 2
         at_m: [12000, 9000]
         orders:
-          - {do: advance, waypoints_m: [[16000, 9000]], silent: true}
+          - {do: advance, waypoints_m: [[25000, 9000]], silent: true}
           - {do: patrol, waypoints_m: [[30000, 9000]], pursue_within_m: 14000}
       bombers:
         unit: f4_bomber

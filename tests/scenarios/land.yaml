@@ -58,7 +58,7 @@ catalogue:
     quick_mortar:
       {like: mortar_team, weapons: {mortar_120mm: {rounds: {mortar_bomb_120mm: 48, smoke_bomb: 8}}}}
   ammunition:
-    smoke_bomb: {like: smoke_155mm, min_range_m: 400, max_range_m: 5700, smoke_m2: 2500}
+    smoke_bomb: {like: smoke_155mm, min_range_m: 400, max_range_m: 5700, smoke_m2: 9000}
   weapons:
     mortar_120mm: {aim_s: 8, salvo_shots: 3}
   sensors:
@@ -144,7 +144,8 @@ sides:
       park: {unit: truck, count: 2, at_m: [2530, 1600], spacing_m: 30, facing_deg: 270}
       carrier: {unit: btr60, at_m: [2540, 1660], facing_deg: 270, fire: hold}
       tank: {unit: t62, count: 3, at_m: [2510, 1620], spacing_m: 15, facing_deg: 270, fire: hold}
-      watch: {unit: observation_post, at_m: [2900, 1900], facing_deg: 260}
+      watch:
+        {unit: observation_post, at_m: [2900, 1700], facing_deg: 260, add: {sensors: [thermal_sight]}}
       mortars: {unit: quick_mortar, count: 2, at_m: [3500, 1000], facing_deg: 270}
       radar: {unit: counter_battery_radar, at_m: [3800, 1500], facing_deg: 226}
       reserve:

@@ -18,13 +18,14 @@ catalogue:
     torpedo_tube: {aim_s: 15}
     missile_canister: {aim_s: 15}
   ammunition:
-    styx: {radar_cross_section_m2: 0.002, altitude_m: 3, min_range_m: 2000, warhead_kg: 60}
+    styx: {radar_cross_section_m2: 0.02, altitude_m: 1.5, min_range_m: 2000, warhead_kg: 60}
   sensors:
     naval_radar: {power_w: 20000}
     bow_array: {scan_interval_s: 15, threshold_db: 30}
     hull_sonar: {scan_interval_s: 15, threshold_db: 40}
     warning_receiver: {sensitivity_dbm: -8}
   signatures:
+    frigate: {height_m: 4, mast_m: 5}
     boat: {mast_m: 6}
 sides:
   west:
