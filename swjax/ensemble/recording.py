@@ -11,15 +11,17 @@ import xarray as xr
 from jax import Array, lax
 from numpy.typing import NDArray
 
-from swjax.engine.battle import NONE, Battle
+from swjax.engine.battle import Battle
 from swjax.engine.fingerprint import to_hex
-from swjax.engine.happenings import frame_of, happenings
+from swjax.engine.frames import frame_of, scenery_of
+from swjax.engine.happenings import happenings
 from swjax.engine.outcome import Outcome, outcome
 from swjax.engine.rules import Rules
 from swjax.engine.start import init
-from swjax.engine.state import LEVEL, Ending, State
+from swjax.engine.state import Ending, State
 from swjax.engine.tick import tick
 from swjax.ensemble.events import EventLog, unit_table
+from swjax.ensemble.frames import labelled, rows_a_frame
 from swjax.ensemble.program import compile_once
 from swjax.ensemble.progress import Meter, show_progress
 from swjax.ensemble.refighting import check_fingerprints, only_run
@@ -96,7 +98,9 @@ def record(
     battle = drawn(battle, seed) if source_of(battle).is_uncertain else battle
 
     units, tick_s = unit_table(source_of(battle).scenario), int(battle.world.tick_ms) / 1000
-    most = max_frames or min(_MOST_FRAMES, _MOST_UNIT_FRAMES // len(units))
+    most = max_frames or min(
+        _MOST_FRAMES, max(_MOST_UNIT_FRAMES // (len(units) + rows_a_frame(battle)), 2)
+    )
     frames = Thinned(most - 1, max(round((every_s or 0) / tick_s), 1))
     log = EventLog(battle, max_events)
     with show_progress(progress) as meter:
@@ -108,7 +112,7 @@ def record(
         winner=[*source_of(battle).scenario.sides, DRAW][result.winner],
         ending=Ending(int(result.ending)).name.lower(),
         units=units,
-        frames=_labelled(battle, units, *frames.kept(last_frame)),
+        frames=labelled(battle, units, *frames.kept(last_frame)),
         events=log.table(units),
         thinned=log.thinned,
     )
@@ -120,11 +124,12 @@ def record(
 def _record_segment(battle: Battle, state: State, seed: Array, restart: Array) -> tuple[Any, ...]:
     def advance(before: State, _: None) -> tuple[State, Any]:
         after, _log_chance, suffered = tick(battle, before)
-        frame = (before.tick, before.held_by, frame_of(battle, before))
+        frame = (before.tick, before.held_by, scenery_of(battle, before), frame_of(battle, before))
         return after, (~before.finished, frame, happenings(battle, before, after, suffered))
 
     with jax.enable_x64(False):
-        ticks = min(max(_SEGMENT_SLOTS // battle.forces.roster.real.size, 1), _SEGMENT_TICKS)
+        rows = battle.forces.roster.real.size + rows_a_frame(battle)
+        ticks = min(max(_SEGMENT_SLOTS // rows, 1), _SEGMENT_TICKS)
         state, kept = lax.scan(advance, select(restart, init(battle, seed), state), length=ticks)
         return state, kept, outcome(battle, state)
 
@@ -153,47 +158,3 @@ def _fight(
 
 def _rows(table: Any, wanted: NDArray[np.intp]) -> Any:
     return jax.tree.map(lambda column: column[wanted], table)
-
-
-def _labelled(
-    battle: Battle, units: pd.DataFrame, ticks: Any, held_by: Any, frames: Any
-) -> xr.Dataset:
-    scenario, real = source_of(battle).scenario, np.asarray(battle.forces.roster.real)
-    frames, scale = jax.tree.map(lambda c: c[:, real], frames), np.float32(battle.world.steps_per_m)
-
-    def floats(values: Any) -> Any:
-        return values.astype(np.float32)
-
-    def if_known(values: Any) -> Any:
-        return np.where(frames.belief.age_ms == NONE, np.float32(np.nan), values)
-
-    heading_deg = np.degrees(np.arctan2(floats(frames.facing_x), floats(frames.facing_y))) % 360
-    variables = {
-        "x_m": (floats(frames.x) / scale, "east"),
-        "y_m": (floats(frames.y) / scale, "north"),
-        "heading_deg": (heading_deg, "clockwise from north"),
-        "present": (frames.present, "not destroyed, abandoned, captured or off the map"),
-        "on_map": (frames.on_map, "false once it has run off the edge"),
-        "men": (frames.men.astype(np.int16), "men left"),
-        "morale": (frames.morale.astype(np.int8), "a swjax.Morale"),
-        "suppression": (floats(frames.suppression) / LEVEL, "1 doubles a crew's times and errors"),
-        "fate": (frames.fate.astype(np.int8), "a swjax.Fate, if the battle ended now"),
-        "believed_x_m": (if_known(floats(frames.belief.x) / scale), "where the enemy last saw it"),
-        "believed_y_m": (if_known(floats(frames.belief.y) / scale), "NaN if it has no contact"),
-        "believed_age_s": (if_known(floats(frames.belief.age_ms) / 1000), "since that sighting"),
-        "reported": (frames.belief.reported, "whether all the enemy's units know of the contact"),
-    }
-    holders = np.array([*scenario.sides, ""])[held_by[:, : len(scenario.objectives)]]
-    return xr.Dataset(
-        {
-            name: (("time", "unit"), values, {"description": description})
-            for name, (values, description) in variables.items()
-        }
-        | {"held_by": (("time", "objective"), holders, {"description": "a side, or empty"})},
-        coords={
-            "time": ticks * (int(battle.world.tick_ms) / 1000),
-            "unit": units.index.to_numpy(),
-            "objective": np.array(list(scenario.objectives), str),
-            **{name: ("unit", units[name].to_numpy(object)) for name in units},
-        },
-    )
