@@ -6,12 +6,13 @@ import jax
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageColor
 
 from swjax.engine.battle import Areas, Battle
 from swjax.kernels.sight import CELL_BITS
 from swjax.scenario.landscape import Terrain
 from swjax.scenario.source import source_of
+from swjax.view.style import WATER
 
 Floats = NDArray[np.float32]
 
@@ -20,6 +21,21 @@ _LOW, _HIGH = np.array([226, 226, 208]), np.array([250, 242, 224])
 # These tint the ground by multiplying it.
 _COVER, _SLOW, _FAST = np.array([[150, 205, 150], [175, 150, 130], [190, 190, 205]])
 _HATCH, _CONTOUR = 0.72, 0.88
+_NAMED = (
+    "hills",
+    "ridges",
+    "berms",
+    "hull_down",
+    "areas",
+    "water",
+    "trenches",
+    "roads",
+    "buildings",
+)
+# The middle of a line is where the fighting tends to be, and works often lie side by side.
+_ALONG = {"ditches": 1.0, "wire": 0.0, "trenches": 0.35, "roads": 0.2}
+_MOST_LABELS = 30
+_LABEL_GAPS = np.array([1 / 8, 1 / 30])  # east and north, as shares of the map's longer side
 
 
 class Ground(NamedTuple):
@@ -31,6 +47,11 @@ class Label(NamedTuple):
     text: str
     x_m: float
     y_m: float
+
+
+class Labels(NamedTuple):
+    fixed: list[Label]
+    of_obstacles: list[Label | None]  # in the order of `Terrain.obstacles`
 
 
 def draw_ground(battle: Battle) -> Ground:
@@ -61,8 +82,12 @@ def draw_ground(battle: Battle) -> Ground:
     hatched = (row + column) % 6 == 0
     marks[row[hatched], column[hatched]] = 2
     tints = Image.fromarray(np.take(palette, (surface >> 1) * 3 + marks, axis=0))
-    flipped = ImageChops.multiply(image, tints).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
-    return Ground(flipped, contour_m)
+    image = ImageChops.multiply(image, tints)
+    if (sea_m := source_of(battle).scenario.terrain.sea_level_m) is not None:
+        is_sea = terrain.ground.height_cm[:rows, :columns] <= round(100 * sea_m)
+        wet = np.asarray(resampled(is_sea.astype(np.float32), cell_m, Image.Resampling.BICUBIC))
+        image.paste(ImageColor.getrgb(WATER), mask=Image.fromarray(wet > 0.5))
+    return Ground(image.transpose(Image.Transpose.FLIP_TOP_BOTTOM), contour_m)
 
 
 def round_number(most: float) -> float:
@@ -93,20 +118,36 @@ def _palette(areas: Areas) -> NDArray[np.uint8]:
     return np.asarray(255 * tint[:, None] * [[1], [_CONTOUR], [_HATCH]], np.uint8).reshape(-1, 3)
 
 
-def labels(terrain: Terrain) -> list[Label]:
-    """The names of the features, each at a point of it that is on the map."""
-    found, whole_map = [], shapely.box(0, 0, *terrain.size_m)
-    kinds: Any = (terrain.hills, terrain.ridges, terrain.berms, terrain.hull_down, terrain.areas)
-    for name, feature in (entry for each in kinds for entry in each.items()):
-        if line_m := getattr(feature, "line_m", None):
-            # The middle of a line is where the fighting tends to be.
-            point = shapely.LineString(line_m).interpolate(0.9, normalized=True)
-        elif polygon_m := getattr(feature, "polygon_m", None):
-            west, _, east, north = (shape := shapely.Polygon(polygon_m) & whole_map).bounds
-            top = shapely.Point((west + east) / 2, north - terrain.size_m[1] / 25)
-            point = top if shape.contains(top) else shape.representative_point()
+def labels(terrain: Terrain) -> Labels:
+    """The names of the features. Where there are many, only the first that stand well apart."""
+    named = [(kind, name, each) for name, (kind, each) in terrain.obstacles.items()]
+    named += [(kind, *entry) for kind in _NAMED for entry in getattr(terrain, kind).items()]
+    gaps_m = _LABEL_GAPS * max(terrain.size_m) * (len(named) > _MOST_LABELS)
+    found: list[Label | None] = []
+    taken_m = np.empty((0, 2))
+    for kind, name, feature in named:
+        at_m = _label_place(terrain, kind, feature) if len(taken_m) < _MOST_LABELS else None
+        if at_m is None or (abs(taken_m - at_m) < gaps_m).all(1).any():
+            found.append(None)
         else:
-            point = shapely.Point(feature.at_m)
-        if whole_map.covers(point):
-            found.append(Label(name.replace("_", " "), point.x, point.y))
-    return found
+            found.append(Label(name.replace("_", " "), *at_m))
+            taken_m = np.vstack([taken_m, at_m])
+    count = len(terrain.obstacles)
+    return Labels(list(filter(None, found[count:])), found[:count])
+
+
+def _label_place(terrain: Terrain, kind: str, feature: Any) -> tuple[float, float] | None:
+    """A point of it that is on the map."""
+    whole_map, line_gap_m = shapely.box(0, 0, *terrain.size_m), max(terrain.size_m) / 55
+    if kind == "bridges":  # which its name would hide
+        middle = shapely.LineString(feature.line_m).centroid
+        point = shapely.Point(middle.x, middle.y - 1.3 * line_gap_m)
+    elif line_m := getattr(feature, "line_m", None):
+        point = shapely.LineString(line_m).interpolate(_ALONG.get(kind, 0.9), normalized=True)
+    elif polygon_m := getattr(feature, "polygon_m", None):
+        west, _, east, north = (shape := shapely.Polygon(polygon_m) & whole_map).bounds
+        top = shapely.Point((west + east) / 2, north - terrain.size_m[1] / 25)
+        point = top if shape.contains(top) else shape.representative_point()
+    else:
+        point = shapely.Point(feature.at_m)
+    return (point.x, point.y) if whole_map.covers(point) else None

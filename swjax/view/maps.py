@@ -5,27 +5,23 @@ from typing import Any
 import jax
 import numpy as np
 import xarray as xr
-from matplotlib import colors, patches, patheffects, ticker
+from matplotlib import colors, patches, ticker
 from matplotlib.axes import Axes
-from matplotlib.path import Path
 from scipy import ndimage
 
 from swjax.analysis import fields_of_view
 from swjax.engine.battle import FINE_BITS, Battle
 from swjax.engine.rules import Rules
-from swjax.ensemble.events import unit_table
 from swjax.ensemble.refighting import loss_sites
 from swjax.ensemble.storage import battle_of
-from swjax.scenario.deployment import destinations_m
 from swjax.scenario.errors import InputError, unknown
 from swjax.scenario.loading import File, as_battle
 from swjax.scenario.source import source_of
-from swjax.view import ground, style, symbols, words
+from swjax.view import arrows, features, ground, layers, pens, style, symbols, words
 from swjax.view.figures import axes, finish, literal, one_point, png
 
 MOST_SEEDS = 256  # for a map of losses, which fights them again
 _MOST_NAMED_GROUPS = 24
-_HALO = [patheffects.withStroke(linewidth=2, foreground="#ffffffb0")]
 
 
 def map_inches(battle: Battle) -> tuple[float, float]:
@@ -33,21 +29,26 @@ def map_inches(battle: Battle) -> tuple[float, float]:
     return 9, float(np.clip(8.2 * depth_m / width_m, 1.5, 7)) + 1.3
 
 
-def draw_ground(battle: Battle, ax: Axes | None, title: str) -> Axes:
-    """The ground, its names and the objectives. The axes are in metres."""
+def draw_ground(battle: Battle, ax: Axes | None, title: str, *, obstacles: bool = True) -> Axes:
+    """The ground, its names, the objectives and the obstacles at the start. Axes are in metres."""
     ax, scenario = axes(ax, map_inches(battle)), source_of(battle).scenario
     (width_m, depth_m), picture = scenario.terrain.size_m, ground.draw_ground(battle)
     ax.imshow(picture.image, extent=(0, width_m, 0, depth_m), interpolation="bilinear")
     for berm in scenario.terrain.berms.values():
         ax.plot(*np.transpose(berm.line_m), color="#5b4a36", linewidth=2)
-    for label in ground.labels(scenario.terrain):
-        _write(ax, label.text, label.x_m, label.y_m, color="#5b5340", style="italic", va="center")
+    for look, outlines in features.fixed(scenario.terrain).items():
+        pens.draw_outlines(ax, look, outlines)
+    for label in ground.labels(scenario.terrain).fixed:
+        pens.name_feature(ax, label)
+    if obstacles:
+        at_start = features.histories(battle, features.opening_frames(battle), None)
+        pens.draw_obstacles(ax, battle, at_start, 0)
     for name, each in scenario.objectives.items():
         (x_m, y_m), radius_m = each.at_m, each.radius_m
         ax.add_patch(
             patches.Circle((x_m, y_m), radius_m, fill=False, ec=style.INK, ls="--", lw=0.9)
         )
-        _write(ax, name.replace("_", " "), x_m, y_m + radius_m, va="bottom")
+        pens.write(ax, name.replace("_", " "), x_m, y_m + radius_m, va="bottom")
     metres, unit = (1000, "km") if max(width_m, depth_m) >= 3000 else (1, "m")
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_formatter(ticker.FuncFormatter(lambda at, _: f"{at / metres:g}"))
@@ -56,14 +57,9 @@ def draw_ground(battle: Battle, ax: Axes | None, title: str) -> Axes:
     return finish(ax, title, f"east ({unit}){contours}", f"north ({unit})")
 
 
-def _write(ax: Axes, text: str, x_m: float, y_m: float, **options: object) -> None:
-    look = {"fontsize": 8, "ha": "center", "path_effects": _HALO, "clip_on": True, "zorder": 5}
-    ax.text(x_m, y_m, literal(text), **(look | options))  # type: ignore[arg-type]
-
-
 def _draw_start(battle: Battle, ax: Axes, radius_share: float = 1) -> np.ndarray:
     """Draws the units as every run finds them, and gives their places."""
-    units, scale = unit_table(source_of(battle).scenario), float(battle.world.steps_per_m)
+    units, scale = layers.unit_symbols(battle), float(battle.world.steps_per_m)
     roster, groups = jax.device_get((battle.forces.roster, battle.forces.groups))
     real, state = roster.real, battle.start and battle.start.sides.units
     facing: Any
@@ -81,7 +77,7 @@ def _draw_start(battle: Battle, ax: Axes, radius_share: float = 1) -> np.ndarray
         places_m,
         np.degrees(np.arctan2(*facing))[real],
         np.nonzero(real)[0],
-        units["target_class"].to_numpy(),
+        units["shape"].to_numpy(),
         looks,
         radius_share * symbols.radius_pt(battle, ax),
     )
@@ -91,19 +87,21 @@ def _draw_start(battle: Battle, ax: Axes, radius_share: float = 1) -> np.ndarray
 def battle_map(battle: Battle | File, ax: Axes | None = None) -> Axes:
     """The ground, the deployment, and the routes that the orders give."""
     battle = as_battle(battle)
-    scenario, units = source_of(battle).scenario, unit_table(source_of(battle).scenario)
+    scenario, units = source_of(battle).scenario, layers.unit_symbols(battle)
     ax = draw_ground(battle, ax, words.title_of(source_of(battle)))
     places_m, groups = _draw_start(battle, ax), units.groupby(["side", "group"], sort=False).indices
+    deeds: set[str] = set()
     for (side, name), members in groups.items():
         at, here_m = list(scenario.sides).index(side), places_m[members]
-        orders = scenario.sides[side].groups[name].orders if battle.start is None else []
-        route = [here_m.mean(0), *(p for each in orders for p in destinations_m(scenario, each))]
-        if len(route) > 1:
-            arrow = patches.FancyArrowPatch(path=Path(route), arrowstyle="->", mutation_scale=10)
-            ax.add_patch(arrow).set(color=style.SIDE_COLOURS[at], alpha=0.55)
+        own, text = scenario.sides[side].groups, name.replace("_", " ")
+        if battle.start is None:
+            deeds |= arrows.draw_orders(ax, battle, at, list(own).index(name), here_m.mean(0))
+            text += " (later)" if own[name].arrives_s else ""
         if len(groups) <= _MOST_NAMED_GROUPS:
-            _name_group(ax, name.replace("_", " "), here_m, style.SIDE_SHADES[at])
-    symbols.draw_key(ax, units, looks=battle.start is not None)
+            _name_group(ax, text, here_m, style.SIDE_SHADES[at])
+    others = [(arrows.sample(deed), deed) for deed in sorted(deeds)]
+    others += pens.key_of(battle, features.opening_frames(battle), None)
+    symbols.draw_key(ax, units, looks=battle.start is not None, others=others)
     return ax
 
 
@@ -127,7 +125,7 @@ def _name_group(ax: Axes, name: str, places_m: np.ndarray, colour: str) -> None:
             for text in ax.texts
         )
 
-    _write(ax, name, *min(choices, key=clashes), color=colour, va="center")
+    pens.write(ax, name, *min(choices, key=clashes), color=colour, va="center")
 
 
 def map_as_png(battle: Battle) -> bytes:

@@ -9,16 +9,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from swjax.engine.happenings import KINDS
 from swjax.engine.state import Fate
 from swjax.ensemble.recording import Recording
 from swjax.scenario.errors import InputError, unknown
 from swjax.scenario.fields import seconds_of_day
 from swjax.scenario.source import source_of
-from swjax.view import ground, pages, style, words
+from swjax.view import features, ground, layers, pages, style, words
 
 # In the order of their imports. They become one module, so their top-level names must differ.
-SCRIPTS = ("recording", "camera", "sprites", "map", "timeline", "story", "main")
+SCRIPTS = (
+    "recording", "camera", "pens", "sprites", "features", "marks", "rounds", "map", "timeline",
+    "key", "story", "main",
+)  # fmt: skip
+_STATES = (*style.RINGS, "parked", "awaited")  # each is a bit of a unit's `states`
 
 
 def check_moment(recording: Recording, time_s: float | None, view: str | None) -> None:
@@ -48,13 +51,14 @@ def replay_page(recording: Recording, time_s: float | None = None, view: str | N
         io.BytesIO(),
     )
     picture.image.save(jpeg, "jpeg", quality=88)
-    arrays = _frame_arrays(recording) | _event_arrays(recording)
+    arrays = _frame_arrays(recording) | _event_arrays(recording) | _layer_arrays(recording)
     layout = [(name, array.dtype.name, array.size) for name, array in arrays.items()]
     packer = zlib.compressobj(level=3)
     packed = b"".join(
         [*(packer.compress(_padded(each)) for each in arrays.values()), packer.flush()]
     )
-    about = _about(recording) | {"layout": layout, "contourM": picture.contour_m}
+    about = _about(recording) | _about_layers(recording)
+    about |= {"layout": layout, "contourM": picture.contour_m}
     opening = {"timeS": time_s, "view": list(source.scenario.sides).index(view) if view else None}
     script = "\n".join(pages.source(f"{name}.js") for name in SCRIPTS)
     return pages.render(
@@ -79,8 +83,8 @@ def _padded(array: NDArray[Any]) -> bytes:
 
 def _about(recording: Recording) -> dict[str, Any]:
     scenario = source_of(recording.battle).scenario
-    columns = ["side", "group", "unit_type", "target_class"]
-    groups = recording.units.groupby(columns, sort=False).size()
+    columns = ["side", "group", "unit_type", "shape", "hull_men"]
+    groups = layers.unit_symbols(recording.battle).groupby(columns, sort=False).size()
     sides, lost = list(scenario.sides), recording.frames["fate"].values != Fate.NOT_LOST
     return {
         "sizeM": scenario.terrain.size_m,
@@ -91,7 +95,8 @@ def _about(recording: Recording) -> dict[str, Any]:
         "sides": sides,
         "groups": [
             {"side": sides.index(side), "name": name, "type": kind, "shape": shape, "count": count}
-            for (side, name, kind, shape), count in groups.items()
+            | {"hullMen": hull_men}
+            for (side, name, kind, shape, hull_men), count in groups.items()
         ],
         "strength": [(~lost[:, recording.units["side"] == side]).sum(1).tolist() for side in sides],
         "objectives": [
@@ -102,9 +107,8 @@ def _about(recording: Recording) -> dict[str, Any]:
             ]
         ],
         "berms": [each.line_m for each in scenario.terrain.berms.values()],
-        "labels": ground.labels(scenario.terrain),
         "staleS": float(recording.battle.world.model.contacts.stale_s),
-        "kinds": KINDS,
+        "kinds": recording.events["event"].cat.categories.tolist(),
         "details": recording.events["detail"].cat.categories.tolist(),
         "style": {
             "colours": style.SIDE_COLOURS,
@@ -114,7 +118,44 @@ def _about(recording: Recording) -> dict[str, Any]:
             "suppression": style.SUPPRESSION,
             "pinnedLevel": style.PINNED_LEVEL,
             "alarm": style.ALARM,
+            "pens": {look: pen._asdict() for look, pen in style.PENS.items()},
+            "rings": {
+                name: {"reach": reach, **pen._asdict()}
+                for name, (reach, pen) in style.RINGS.items()
+            },
+            "flashes": style.FLASHES,
+            "smoke": style.SMOKE,
+            "hullBar": style.HULL_BAR,
         },
+    }
+
+
+def _about_layers(recording: Recording) -> dict[str, Any]:
+    battle, frames = recording.battle, recording.frames
+    scenario = source_of(battle).scenario
+    labels = ground.labels(scenario.terrain)
+    spells = frames["spell"].values.tolist() if "spell" in frames else []
+    return {
+        "features": list(features.fixed(scenario.terrain).items()),
+        "labels": labels.fixed,
+        "obstacles": list(
+            zip(features.obstacles(scenario.terrain), labels.of_obstacles, strict=True)
+        ),
+        "views": [  # each side's, and then the truth
+            {
+                "obstacles": features.histories(battle, frames, view),
+                "pens": features.looks_in(battle, frames, view),
+                "marks": list(layers.key(recording, view).items()),
+            }
+            for view in (*scenario.sides, None)
+        ],
+        "spells": [
+            (at, words.of_spell(name))
+            for at, name in enumerate(spells)
+            if at == 0 or name != spells[at - 1]
+        ],
+        "states": _STATES,
+        "errorDeviations": layers.ERROR_DEVIATIONS,
     }
 
 
@@ -140,6 +181,15 @@ def _frame_arrays(recording: Recording) -> dict[str, NDArray[Any]]:
             np.uint8
         ),
     }
+    wholes = {"altitudeM": "altitude_m", "storesKg": "stores_kg", "errorM": "believed_error_m"}
+    columns |= {
+        name: np.rint(np.nan_to_num(frames[variable].values)).astype(np.int32)
+        for name, variable in wholes.items()
+        if variable in frames
+    }
+    bits = [frames[n].values.astype(np.uint8) << at for at, n in enumerate(_STATES) if n in frames]
+    if bits:
+        columns["states"] = np.bitwise_or.reduce(bits)
     changes = {
         f"frames.{name}": np.diff(each, axis=0, prepend=np.zeros_like(each[:1]))
         for name, each in columns.items()
@@ -157,7 +207,22 @@ def _event_arrays(recording: Recording) -> dict[str, NDArray[Any]]:
         "target": events["target"].to_numpy(np.int32, na_value=-1),
         "detail": events["detail"].cat.codes.to_numpy(np.int16),
         "amount": events["amount"].to_numpy(np.int32),
+        "isTracer": layers.is_tracer(recording).astype(np.uint8),
+        "knownTo": np.packbits(
+            [layers.is_known(recording, side) for side in events["side"].cat.categories],
+            axis=0,
+            bitorder="little",
+        ).ravel(),
     }
     places = {"x": "x_m", "y": "y_m", "targetX": "target_x_m", "targetY": "target_y_m"}
     columns |= {name: _steps(recording, events[column]) for name, column in places.items()}
     return {f"events.{name}": each for name, each in columns.items()}
+
+
+def _layer_arrays(recording: Recording) -> dict[str, NDArray[Any]]:
+    frames, arrays = recording.frames, {}
+    if "lane" in frames.dims:
+        arrays |= {f"rounds.{k}": each for k, each in layers.rounds(recording, frames).items()}
+    if "screen" in frames.dims:
+        arrays["smoke"] = layers.smoke(frames)
+    return arrays

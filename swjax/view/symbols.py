@@ -1,9 +1,11 @@
 """Units as Matplotlib symbols, and their legend."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
@@ -74,21 +76,32 @@ def draw_units(
     return draw_symbols(ax, places_m[at], shapes[at], headings_deg[at], paints[at], radius)
 
 
-def draw_key(ax: Axes, units: pd.DataFrame, looks: bool, contacts: bool = False) -> None:
-    """Below the map: the sides, the classes that are present, and perhaps the states."""
+def sample(shape: str, fill: str, outline: str = INK) -> Artist:
+    marker = Path([*SHAPES[shape], (0, 0)], closed=True)
+    return Line2D([], [], ls="", marker=marker, ms=9, mfc=fill, mec=outline, mew=0.7)
 
-    def sample(shape: str, fill: str, outline: str = INK) -> Line2D:
-        marker = Path([*SHAPES[shape], (0, 0)], closed=True)
-        return Line2D([], [], ls="", marker=marker, ms=9, mfc=fill, mec=outline, mew=0.7)
 
-    sides, classes = units["side"].unique(), set(units["target_class"])
-    entries = [(Line2D([], [], c=c, lw=6), s) for s, c in zip(sides, SIDE_COLOURS, strict=True)]
+def draw_key(
+    ax: Axes,
+    units: pd.DataFrame,
+    looks: bool,
+    contacts: bool = False,
+    others: Sequence[tuple[Artist, str]] = (),
+) -> None:
+    """Below the map: the sides, the shapes that are present, and perhaps the states."""
+    sides, classes = units["side"].unique(), set(units["shape"])
+    entries: list[tuple[Artist, str]] = [
+        (Line2D([], [], c=c, lw=6), s) for s, c in zip(sides, SIDE_COLOURS, strict=True)
+    ]
     entries += [(sample(c, INK), c.replace("_", " ")) for c in SHAPES if c in classes]
     for look in list(Look)[1:-1] if looks else ():
         name = look.name.lower()
         entries.append((sample(name if name in SHAPES else "armour", *PAINTS[0][look]), name))
     if contacts:
         entries.append((sample("contact", INK), "contact"))
+    entries += others
     place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4}
-    columns = len(entries) if len(entries) <= 9 else -(-len(entries) // 2)
-    legend(ax, entries, ncols=columns, handlelength=1, columnspacing=1.2, **place)
+    columns = len(entries) if len(entries) <= 9 else min(-(-len(entries) // 2), 6 if others else 9)
+    legend(
+        ax, entries, ncols=columns, handlelength=1.4 if others else 1, columnspacing=1.2, **place
+    )

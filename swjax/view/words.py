@@ -22,6 +22,7 @@ _ENDINGS = {
     "morale": "when a side's morale gave way",
     "objectives": "when the objectives had been taken and held",
     "time": "at the time limit",
+    "supply": "when a side had run out of fuel or ammunition",
 }
 _AMOUNTS = {"losses": "units", "lost_vehicles": "vehicles", "lost_men": "men"}
 
@@ -61,6 +62,10 @@ def clock(time_s: float) -> str:
     """As h:mm:ss."""
     minutes, seconds = divmod(int(time_s), 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
+def of_spell(name: str) -> str:
+    return f"weather: {name.replace('_', ' ')}"
 
 
 def factor_value(value: Any) -> str:

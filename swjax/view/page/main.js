@@ -1,6 +1,7 @@
 // The controls, and the loop that draws.
 
 import { Camera } from "./camera.js";
+import { drawKey, element } from "./key.js";
 import { BattleMap } from "./map.js";
 import {
   about,
@@ -8,13 +9,14 @@ import {
   clock,
   endS,
   frameAt,
+  holding,
   LOOK,
   sceneAt,
   startS,
   times,
   units,
 } from "./recording.js";
-import { drawKey, element, Story } from "./story.js";
+import { Story } from "./story.js";
 import { drawTimeline, strengthOf } from "./timeline.js";
 
 const SPEEDS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 20000];
@@ -49,6 +51,7 @@ function draw(nowMs) {
   slider.ariaValueText = clock(state.timeS);
   const timeOfDay = clock((about.startOfDayS + state.timeS) % 86400).slice(0, -3);
   byId("clock").textContent = `${clock(state.timeS)} of ${clock(endS)} (${timeOfDay})`;
+  byId("weather").textContent = holding(about.spells, scene.frame)?.[1] ?? "";
   about.sides.forEach((name, side) => {
     const count = strengthOf(side, state.view)[scene.frame].toLocaleString("en");
     const what = (state.view ?? side) === side ? "left" : "in contact";
@@ -103,6 +106,7 @@ function selectNext(way, byGroup) {
 function changeView() {
   state.view = viewChoice.value === "" ? null : Number(viewChoice.value);
   drawTimeline(byId("curves"), state.view);
+  drawKey(state.view);
   select(state.selected);
 }
 
@@ -190,7 +194,8 @@ Object.assign(slider, { min: startS, max: endS });
 for (const colour of about.style.colours) {
   byId("strength").appendChild(element("span")).style.borderColor = colour;
 }
-drawKey();
+drawKey(state.view);
+if (about.contourM) byId("ground-key").append(` Contours are ${about.contourM} m apart.`);
 await byId("ground").decode();
 
 new ResizeObserver(() => {

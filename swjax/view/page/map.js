@@ -1,11 +1,15 @@
 // Drawing the map: the ground, the objectives, shots, units and the scale.
 
+import { drawFeatures, drawObstacles } from "./features.js";
+import { drawErrors, drawHulls, drawRings } from "./marks.js";
+import { circle, stroke, write } from "./pens.js";
 import {
   about,
   byId,
   countUpTo,
   events,
   frames,
+  isKnown,
   KIND,
   LEVELS,
   LOOK,
@@ -13,6 +17,7 @@ import {
   sideOf,
   units,
 } from "./recording.js";
+import { drawRounds, drawSmoke } from "./rounds.js";
 import { SymbolLayer, shapeNumber } from "./sprites.js";
 
 const INK = "#222222";
@@ -30,11 +35,20 @@ export class BattleMap {
   /** `trailS` is how long a shot stays on the map. */
   draw(scene, { timeS, trailS, view, selected }) {
     this.#drawBackdrop();
+    const { context, camera } = this;
+    const { radius } = this.#layerToFit();
+    drawObstacles(context, camera, scene.frame, view);
+    drawSmoke(context, camera, scene.frame);
     this.#drawObjectives(scene.frame, view);
     const [first, last] = [timeS - trailS, timeS].map((each) => countUpTo(events.time, each));
     this.#drawShots(first, last, view);
+    drawErrors(context, camera, scene, radius);
+    drawRings(context, camera, scene, radius);
+    this.#stampFlashes(first, last);
     this.#drawUnits(scene);
-    this.#drawKills(first, last);
+    drawHulls(context, camera, scene, radius);
+    drawRounds(context, camera, scene.frame, timeS, view);
+    this.#drawKills(first, last, view);
     if (selected !== null && scene.look[selected] !== LOOK.gone) {
       this.#ring(
         scene.x[selected],
@@ -76,9 +90,7 @@ export class BattleMap {
         for (const point of rest) context.lineTo(...camera.toPixels(...point));
       }
       stroke(context, "#5b4a36", 3);
-      for (const [text, xM, yM] of about.labels) {
-        write(context, text, camera.toPixels(xM, yM), "#5b5340", "italic");
-      }
+      drawFeatures(context, camera);
     }
     this.context.drawImage(backdrop, 0, 0);
   }
@@ -100,7 +112,7 @@ export class BattleMap {
     context.globalAlpha = 0.6;
     for (const side of view === null ? [0, 1] : [view]) {
       context.beginPath();
-      const wanted = (at) => events.kind[at] === KIND.shot && events.side[at] === side;
+      const wanted = (at) => events.isTracer[at] && events.side[at] === side;
       for (const at of sampleOf(first, last, (each) => wanted(each) && events.targetX[each])) {
         context.moveTo(...camera.toPixels(metres(events.x[at]), metres(events.y[at])));
         context.lineTo(...camera.toPixels(metres(events.targetX[at]), metres(events.targetY[at])));
@@ -110,21 +122,34 @@ export class BattleMap {
     context.globalAlpha = 1;
   }
 
-  /** A side knows of its own losses and of its own kills, so these show in every view. */
-  #drawKills(first, last) {
+  /** Bursts and missiles shot down, which both sides see. Units are stamped over them. */
+  #stampFlashes(first, last) {
+    const { layer, camera } = this;
+    for (const kind of Object.keys(about.style.flashes)) {
+      for (const at of sampleOf(first, last, (each) => events.kind[each] === KIND[kind])) {
+        const pixel = camera.toPixels(metres(events.targetX[at]), metres(events.targetY[at]));
+        if (layer.shows(...pixel)) layer.stamp(layer.flash(kind), ...pixel);
+      }
+    }
+  }
+
+  #drawKills(first, last, view) {
     const { context, camera } = this;
     const radius = 1.5 * this.layer.radius;
     context.beginPath();
-    for (const at of sampleOf(first, last, (each) => events.kind[each] === KIND.kill)) {
-      const [x, y] = camera.toPixels(metres(events.targetX[at]), metres(events.targetY[at]));
-      context.moveTo(x + radius, y);
-      context.arc(x, y, radius, 0, 2 * Math.PI);
+    const wanted = (at) => events.kind[at] === KIND.kill && isKnown(at, view);
+    for (const at of sampleOf(first, last, wanted)) {
+      circle(
+        context,
+        camera.toPixels(metres(events.targetX[at]), metres(events.targetY[at])),
+        radius,
+      );
     }
     stroke(context, about.style.alarm, this.layer.radius / 3 / devicePixelRatio);
   }
 
   #drawUnits({ x, y, look, isContact, offset }) {
-    const layer = this.#layerToFit();
+    const { layer } = this;
     const [left, bottom] = this.camera.origin;
     const scale = this.camera.pixelsPerM;
     const pinned = about.style.pinnedLevel * LEVELS;
@@ -199,17 +224,4 @@ function sampleOf(first, last, test) {
   for (let at = first; at < last; at++) if (test(at)) found.push(at);
   const stride = 2 ** Math.ceil(Math.log2(Math.max(found.length / MOST_MARKS, 1)));
   return found.filter((at) => at % stride === 0);
-}
-
-export function stroke(context, colour, width) {
-  context.strokeStyle = colour;
-  context.lineWidth = width * devicePixelRatio;
-  context.stroke();
-}
-
-export function write(context, text, [x, y], colour, style = "", align = "center") {
-  context.font = `${style} ${12 * devicePixelRatio}px system-ui, sans-serif`;
-  context.textAlign = align;
-  context.fillStyle = colour;
-  context.fillText(text, x, y);
 }

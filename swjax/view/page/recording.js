@@ -5,6 +5,7 @@ const ARRAY_TYPES = {
   uint16: Uint16Array,
   int16: Int16Array,
   int32: Int32Array,
+  float32: Float32Array,
   float64: Float64Array,
 };
 
@@ -22,7 +23,7 @@ async function unpack() {
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   const inflated = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
   const buffer = await new Response(inflated).arrayBuffer();
-  const tables = { frames: {}, events: {} };
+  const tables = { frames: {}, events: {}, rounds: {} };
   let offset = 0;
   for (const [name, type, length] of about.layout) {
     const array = new ARRAY_TYPES[type](buffer, offset, length);
@@ -34,7 +35,7 @@ async function unpack() {
   return tables;
 }
 
-export const { times, frames, events } = await unpack();
+export const { times, frames, events, rounds, smoke } = await unpack();
 export const startS = times[0];
 export const endS = times.at(-1);
 
@@ -63,6 +64,17 @@ export function countUpTo(sorted, timeS) {
 }
 
 export const frameAt = (timeS) => Math.max(countUpTo(times, timeS) - 1, 0);
+
+/** What differs between a side's view and the truth, whose `view` is null. */
+export const aboutView = (view) => about.views.at(view ?? -1);
+
+export const isKnown = (event, view) => view === null || (events.knownTo[event] >> view) & 1;
+
+/** The bit of `frames.states` for being parked, emitting, dug in and so on. */
+export const stateBit = (name) => 1 << about.states.indexOf(name);
+
+/** Of a list of changes, each of which begins with its frame, the one that holds. */
+export const holding = (changes, frame) => changes.findLast(([from]) => from <= frame);
 
 const scene = {
   x: new Float32Array(units.length),

@@ -44,7 +44,8 @@ export class SymbolLayer {
 
   unit(side, shape, look, heading) {
     const stands = look !== LOOK.destroyed && look !== LOOK.captured;
-    const key = ((side * 8 + look) * 16 + shape) * HEADINGS + (stands ? heading : 0);
+    const key =
+      ((side * 8 + look) * SHAPE_NAMES.length + shape) * HEADINGS + (stands ? heading : 0);
     return (
       this.sprites.get(key) ??
       this.#make(key, () => {
@@ -63,6 +64,14 @@ export class SymbolLayer {
         scratch.globalAlpha = 1 - (0.75 * staleness) / LEVELS;
         paintSymbol(scratch, "contact", about.style.paints[side][LOOK.steady], this.radius);
       })
+    );
+  }
+
+  /** A burst, or a missile shot down. */
+  flash(kind) {
+    return (
+      this.sprites.get(kind) ??
+      this.#make(kind, () => paintSymbol(scratch, kind, about.style.flashes[kind], this.radius))
     );
   }
 

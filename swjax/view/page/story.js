@@ -1,5 +1,6 @@
-// The side panel: the key to the symbols, or one unit's story. Names only ever become text nodes.
+// The side panel: one unit's story. Names only ever become text nodes.
 
+import { element } from "./key.js";
 import {
   about,
   byId,
@@ -7,61 +8,38 @@ import {
   events,
   frameAt,
   frames,
+  isKnown,
   KIND,
   LEVELS,
   LOOK,
   metres,
   sideOf,
+  stateBit,
+  times,
   units,
 } from "./recording.js";
-import { paintDisc, paintSymbol } from "./sprites.js";
 
 const MOST_LINES = 500;
 
-export function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
-}
-
-export function drawKey() {
-  const { paints, shapes, looks, suppression, alarm } = about.style;
-  const add = (text, paint) => {
-    const canvas = Object.assign(element("canvas"), { width: 40, height: 40 });
-    const context = canvas.getContext("2d");
-    context.translate(20, 20);
-    paint(context);
-    byId("symbols").append(element("li", canvas, text));
-  };
-  const symbol = (text, shape, paint) =>
-    add(text, (context) => paintSymbol(context, shape, paint, 15));
-  about.sides.forEach((name, side) => {
-    for (const shape of Object.keys(shapes)) {
-      const groups = about.groups.filter((each) => each.side === side && each.shape === shape);
-      const types = new Set(groups.map((each) => each.type));
-      if (types.size) symbol(`${name}: ${[...types].join(", ")}`, shape, paints[side][LOOK.steady]);
-    }
-  });
-  for (const name of looks.slice(LOOK.shaken, LOOK.gone)) {
-    symbol(name, name in shapes ? name : "armour", paints[0][LOOK[name]]);
-  }
-  symbol("contact, fading with age", "contact", paints[1][LOOK.steady]);
-  add("suppressed", (context) => paintDisc(context, `${suppression}99`, 16));
-  add("just knocked out", (context) => {
-    paintDisc(context, alarm, 16);
-    paintDisc(context, "#ffffff", 11);
-  });
-  if (about.contourM) byId("ground-key").append(` Contours are ${about.contourM} m apart.`);
-}
-
+const grouped = (number) => number.toLocaleString("en");
 const nameOf = (unit) =>
   unit < 0 ? "the enemy" : `${units[unit].name} (${units[unit].group.type})`;
 
 function rangeOf(at) {
   if (!events.x[at] || !events.targetX[at]) return "";
   const steps = Math.hypot(events.x[at] - events.targetX[at], events.y[at] - events.targetY[at]);
-  return ` at ${Math.round(steps / about.stepsPerM).toLocaleString("en")} m`;
+  return ` at ${grouped(Math.round(steps / about.stepsPerM))} m`;
 }
+
+const placeOf = (at) =>
+  `(${[events.targetX[at], events.targetY[at]].map((each) => Math.round(metres(each))).join(", ")})`;
+
+const PLAIN_DEEDS = {
+  takeoff: "Takes off",
+  landing: "Lands",
+  arrival: "Arrives",
+  breakdown: "Breaks down",
+};
 
 function describe({ at, rounds, isUnseen }, unit) {
   const detail = about.details[events.detail[at]];
@@ -71,36 +49,38 @@ function describe({ at, rounds, isUnseen }, unit) {
   switch (events.kind[at]) {
     case KIND.detection:
       return acts ? `Finds ${other}` : `Found by ${other}`;
+    case KIND.interception:
+      return acts ? `Shoots down a missile: ${detail}` : `Its ${detail} is shot down`;
+    case KIND.mishap:
+      return `Mishap: ${detail.replace("casualties", `${events.amount[at]} down`)}`;
     case KIND.shot:
+      if (events.target[at] < 0 && events.targetX[at])
+        return `Fires ${rounds} ${detail} toward ${placeOf(at)}`;
       return acts ? `Fires ${rounds} ${detail} at ${other}` : `Under fire from ${other}`;
     case KIND.hit: {
       const harm = detail === "casualties" ? `${events.amount[at]} down` : detail;
       return `${acts ? "Hits" : "Hit by"} ${other}: ${harm}`;
     }
-    case KIND.order: {
-      const place = [events.targetX[at], events.targetY[at]].map((each) =>
-        Math.round(metres(each)),
-      );
-      return `Order: ${detail}${events.targetX[at] ? `, to (${place.join(", ")})` : ""}`;
-    }
+    case KIND.order:
+      return `Order: ${detail}${events.targetX[at] ? `, to ${placeOf(at)}` : ""}`;
     default:
-      return `${detail[0].toUpperCase()}${detail.slice(1)}`;
+      return (
+        PLAIN_DEEDS[about.kinds[events.kind[at]]] ?? `${detail[0].toUpperCase()}${detail.slice(1)}`
+      );
   }
 }
 
-/** A unit's events. A kill repeats its hit, and an exchange of fire is told once. */
+/** A unit's events. A kill repeats its hit, a burst its shot, and an exchange is told once. */
 function linesOf(unit, view) {
   const lines = [];
   let exchanges = new Map();
   for (let at = 0; at < events.time.length; at++) {
-    if ((events.unit[at] !== unit && events.target[at] !== unit) || events.kind[at] === KIND.kill)
-      continue;
-    // Of the enemy's doings, a side knows only the hits that it takes.
+    if (events.unit[at] !== unit && events.target[at] !== unit) continue;
+    if ([KIND.kill, KIND.burst].includes(events.kind[at]) || !isKnown(at, view)) continue;
     const isEnemys = view !== null && events.side[at] !== view;
     const isUnseen =
       isEnemys && !frames.believedX[frameAt(events.time[at]) * units.length + events.unit[at]];
-    if (isEnemys && (events.kind[at] !== KIND.hit || (isUnseen && events.unit[at] === unit)))
-      continue;
+    if (isEnemys && isUnseen && events.unit[at] === unit) continue;
     if (events.kind[at] !== KIND.shot) {
       lines.push({ at, isUnseen });
       if (events.kind[at] === KIND.hit) exchanges = new Map();
@@ -126,6 +106,7 @@ export class Story {
     byId("key").hidden = unit !== null;
     if (unit === null) return;
     byId("unit-name").textContent = `${about.sides[sideOf[unit]]}: ${nameOf(unit)}`;
+    this.isSupplier = times.some((_, frame) => frames.storesKg?.[frame * units.length + unit]);
     const lines = linesOf(unit, view);
     const kept =
       lines.length > MOST_LINES
@@ -165,11 +146,26 @@ export class Story {
     const [look, at] = [scene.look[this.unit], scene.offset + this.unit];
     if (scene.isContact[this.unit]) {
       const withinS = Math.ceil(((frames.staleness[at] + 1) * about.staleS) / LEVELS);
-      return look === LOOK.gone ? "No contact." : `A contact, seen in the last ${withinS} s.`;
+      const error = frames.errorM?.[at]
+        ? ` Its place is good to about ${grouped(frames.errorM[at])} m.`
+        : "";
+      return look === LOOK.gone
+        ? "No contact."
+        : `A contact, seen in the last ${withinS} s.${error}`;
     }
     if (look === LOOK.destroyed) return "Destroyed.";
+    const states = about.states.filter((name) => frames.states?.[at] & stateBit(name));
+    const isAway = states.includes("parked") || states.includes("awaited");
     const name = look === LOOK.gone ? "off the map" : about.style.looks[look];
-    const suppression = (frames.suppression[at] / LEVELS).toFixed(1);
-    return `Now ${name}; men ${frames.men[at]}; suppression ${suppression}.`;
+    const { hullMen } = units[this.unit].group;
+    const parts = [
+      [!isAway && name, ...states].filter(Boolean).join(", ").replaceAll("_", " "),
+      `men ${frames.men[at]}`,
+      hullMen && `hull ${Math.round((100 * frames.men[at]) / hullMen)}%`,
+      frames.altitudeM?.[at] && `altitude ${grouped(frames.altitudeM[at])} m`,
+      this.isSupplier && `stores ${grouped(frames.storesKg[at])} kg`,
+      `suppression ${(frames.suppression[at] / LEVELS).toFixed(1)}`,
+    ];
+    return `Now ${parts.filter(Boolean).join("; ")}.`;
   }
 }

@@ -1,12 +1,13 @@
 // The timeline: each side's strength over time, and how hard it is firing.
 
-import { stroke, write } from "./map.js";
+import { stroke, write } from "./pens.js";
 import {
   about,
   clock,
   endS,
   events,
   frames,
+  isKnown,
   KIND,
   sideOf,
   startS,
@@ -43,8 +44,8 @@ export function drawTimeline(canvas, view) {
   const bar = 3 * devicePixelRatio;
   const shots = new Uint32Array(Math.ceil(width / bar) + 1);
   events.time.forEach((timeS, at) => {
-    const isKnown = view === null || events.side[at] === view;
-    if (isKnown && events.kind[at] === KIND.shot) shots[Math.floor(across(timeS) / bar)]++;
+    if (isKnown(at, view) && events.kind[at] === KIND.shot)
+      shots[Math.floor(across(timeS) / bar)]++;
   });
   const busiest = Math.max(...shots, 1);
   context.fillStyle = "#d8d8d4";
