@@ -246,7 +246,8 @@ def _changes_of_heart(view: Viewpoint, after: Side) -> dict[str, Happening]:
 
 def _comings_and_goings(view: Viewpoint, after: Side) -> dict[str, Happening]:
     was, now = view.side.units, after.units
-    found, appears = {}, now.present & ~was.present
+    found: dict[str, Happening] = {}
+    appears = now.present & ~was.present
     if was.sortie is not None:
         # An aircraft with no base comes to its first sortie from beyond the battle.
         takes_off = appears & (was.sortie.phase == Phase.PARKED)

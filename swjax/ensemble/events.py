@@ -132,7 +132,7 @@ class EventLog:
         if kind == "order":
             group = np.asarray(self._battle.forces.roster.group)[rows.side, rows.slot]
             return np.asarray(self._order_words()[rows.side, group, rows.detail])
-        return np.asarray(np.array(self._words(kind) or [None], object)[rows.detail])
+        return np.asarray(np.array([*self._words(kind), None], object)[rows.detail])
 
     def _words(self, kind: str) -> list[str]:
         """For each code of a kind's detail."""

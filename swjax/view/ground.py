@@ -120,6 +120,7 @@ def _palette(areas: Areas) -> NDArray[np.uint8]:
 
 def labels(terrain: Terrain) -> Labels:
     """The names of the features. Where there are many, only the first that stand well apart."""
+    named: list[tuple[Any, ...]]
     named = [(kind, name, each) for name, (kind, each) in terrain.obstacles.items()]
     named += [(kind, *entry) for kind in _NAMED for entry in getattr(terrain, kind).items()]
     gaps_m = _LABEL_GAPS * max(terrain.size_m) * (len(named) > _MOST_LABELS)

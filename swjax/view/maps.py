@@ -187,4 +187,5 @@ def _overlay(ax: Axes, values: np.ndarray, shade: colors.Colormap, most: float, 
     layer = ax.imshow(
         values, shade, vmin=0, vmax=most, origin="lower", extent=extent, interpolation="bilinear"
     )
+    layer.set_zorder(0.7)  # over water and roads, and under units and names
     ax.figure.colorbar(layer, ax=ax, label=literal(label), shrink=0.7, aspect=30, pad=0.015)

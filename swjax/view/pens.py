@@ -22,6 +22,7 @@ _HALO = [patheffects.withStroke(linewidth=2, foreground="#ffffffb0")]
 
 
 def write(ax: Axes, text: str, x_m: float, y_m: float, **options: Any) -> Artist:
+    look: dict[str, Any]
     look = {"fontsize": 8, "ha": "center", "path_effects": _HALO, "clip_on": True, "zorder": 5}
     return ax.text(x_m, y_m, literal(text), **(look | options))
 

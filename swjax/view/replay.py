@@ -220,7 +220,7 @@ def _event_arrays(recording: Recording) -> dict[str, NDArray[Any]]:
 
 
 def _layer_arrays(recording: Recording) -> dict[str, NDArray[Any]]:
-    frames, arrays = recording.frames, {}
+    frames, arrays = recording.frames, dict[str, NDArray[Any]]()
     if "lane" in frames.dims:
         arrays |= {f"rounds.{k}": each for k, each in layers.rounds(recording, frames).items()}
     if "screen" in frames.dims:
