@@ -44,7 +44,17 @@ def pair_word(own: Word, other: Word) -> Word:
     Pairs are too many for Threefry itself. The mixing is MurmurHash3's 32-bit finaliser without
     its first and last shifts, which the random inputs and the use of the high bits make needless.
     """
-    word: Word = (own + other * jnp.uint32(0x9E3779B1)) * jnp.uint32(0x85EBCA6B)
+    return joined(*halves(own, other))
+
+
+def halves(own: Word, other: Word) -> tuple[Word, Word]:
+    """The part of `pair_word` that a pass over pairs can work out once for each unit."""
+    return own * jnp.uint32(0x85EBCA6B), other * jnp.uint32(0x9E3779B1 * 0x85EBCA6B % 2**32)
+
+
+def joined(own_half: Word, other_half: Word) -> Word:
+    """The rest of it."""
+    word = own_half + other_half
     return jnp.multiply(word ^ (word >> 13), jnp.uint32(0xC2B2AE35))
 
 

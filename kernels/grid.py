@@ -144,6 +144,38 @@ def _evaluate_tiles(
     return own_tile, other_tile, in_reach, values
 
 
+@functools.cache
+def _narrower(could_meet: PairFunction) -> Visitor:
+    def visit(inputs: tuple[Any, Crowd, tuple[Array, ...], Any], item: Item) -> Update:
+        shared, tiled, boxes, summaries = inputs
+        own_tile, other_tile = (
+            divide(item.index, shape_of(boxes[0])[0]) for divide in (lax.div, lax.rem)
+        )
+        seekers, (west, east, south, north), summary, shared = settled(
+            (row(tiled, own_tile), row(boxes, other_tile), row(summaries, other_tile), shared)
+        )
+        distance2 = (seekers.x - seekers.x.clip(west, east)) ** 2
+        distance2 += (seekers.y - seekers.y.clip(south, north)) ** 2
+        in_reach = distance2 <= seekers.reach * abs(seekers.reach)
+        return Update(
+            item.index, (in_reach & could_meet(shared, seekers.columns, summary, distance2)).any()
+        )
+
+    return visit
+
+
+def narrowed(pairs: Pairs, could_meet: PairFunction, shared: Any, summaries: Any) -> Pairs:
+    """Drop the pairs of tiles in which no seeker could meet even the best case in the other's box.
+
+    `summaries` has a row for each tile of others. It pays where the pass over pairs is costly.
+    """
+    boxes = (*_extent(pairs.others.x, pairs.others), *_extent(pairs.others.y, pairs.others))
+    near = pairs.near.ravel()
+    inputs = (shared, pairs.seekers, boxes, summaries)
+    near = visit_where(near, _narrower(could_meet), inputs, near, block=_TILES_SIEVED)
+    return pairs._replace(near=near.reshape(pairs.near.shape))
+
+
 _EMPTY = {"add": 0, "min": NO_KEY}
 
 
@@ -173,6 +205,7 @@ def reduce_pairs(
 
 # (inputs, seeker's slot, other's slot, wanted) -> integers for the seeker, and for the other
 Confirm = Callable[[Any, Array, Array, Array], tuple[Sequence[Array], Sequence[Array]]]
+Screen = Callable[[Any, Array, Array, Array], Bool[Array, ""]]  # of the same arguments
 Combines = tuple[tuple[Combine, ...], tuple[Combine, ...]]
 
 
@@ -184,27 +217,43 @@ def _blank(combines: Combines, shapes: Sequence[tuple[int, ...]]) -> list[list[A
 
 
 @functools.cache
-def _sifter(sieve: PairFunction, confirm: Confirm, combines: Combines) -> Visitor:
+def _sifter(
+    sieve: PairFunction, screen: Screen | None, confirm: Confirm, combines: Combines
+) -> Visitor:
     def updates(places: Sequence[Array], values: Sequence[Sequence[Array]]) -> list[list[Update]]:
         return [
             [Update(place, *each) for each in zip(of_one_end, how, strict=True)]
             for place, of_one_end, how in zip(places, values, combines, strict=True)
         ]
 
-    def visit_pair(inputs: Any, item: Item) -> list[list[Update]]:
+    def pair_of(inputs: Any, item: Item) -> tuple[tuple[Array, Array], tuple[Any, ...]]:
+        """Its places in the two tiles, and the arguments of a `Confirm`."""
         exact_inputs, pairs, own_tile, other_tile = inputs
         own, other = lax.div(item.index, bits.WORD), lax.rem(item.index, bits.WORD)
         seeker_slot = take(pairs.seeker_bins.order, own_tile * TILE + own)
         other_slot = take(pairs.other_bins.order, other_tile * TILE + other)
-        return updates((own, other), confirm(exact_inputs, seeker_slot, other_slot, item.wanted))
+        return (own, other), (exact_inputs, seeker_slot, other_slot, item.wanted)
+
+    def screen_pair(inputs: Any, item: Item) -> Update:
+        (own, other), arguments = pair_of(inputs, item)
+        passes = screen is None or screen(*arguments)
+        return Update(own, jnp.uint32(passes) << other.astype(jnp.uint32), "add")
+
+    def visit_pair(inputs: Any, item: Item) -> list[list[Update]]:
+        places, arguments = pair_of(inputs, item)
+        return updates(places, confirm(*arguments))
 
     def visit_tiles(inputs: tuple[Any, Any, Pairs], item: Item) -> list[list[Update]]:
         shared, exact_inputs, pairs = inputs
         own_tile, other_tile, in_reach, passed = _evaluate_tiles(sieve, shared, pairs, item)
+        words = bits.pack_axis(in_reach & passed & item.wanted, axis=0)
+        of_pairs = (exact_inputs, pairs, own_tile, other_tile)
+        if screen is not None:
+            words = visit_where(words, screen_pair, of_pairs, 0 * words, block=_PAIRS_CONFIRMED)
         confirmed = visit_where(
-            bits.pack_axis(in_reach & passed & item.wanted, axis=0),
+            words,
             visit_pair,
-            (exact_inputs, pairs, own_tile, other_tile),
+            of_pairs,
             _blank(combines, [(size,) for size in in_reach.shape[::-1]]),
             block=_PAIRS_CONFIRMED,
         )
@@ -220,18 +269,20 @@ def sift_pairs(
     confirm: Confirm,
     inputs: Any,
     combines: Combines = (("min",), ("min",)),
+    screen: Screen | None = None,
 ) -> tuple[list[Int32[Array, " slot"]], list[Int32[Array, " slot"]]]:
     """The sums or the least of what `confirm` gives, for each seeker and for each other.
 
-    The cheap `sieve` sees every pair in reach, and the costly `confirm` every pair that passes it.
-    No pair is sampled away, so however many fail, they do not hide one that would succeed.
+    The cheap `sieve` sees every pair in reach, and the costly `confirm` every pair that passes it
+    and any `screen`. No pair is sampled away, so those that fail hide none that would succeed.
     """
     of_seekers, of_others = visit_where(
         pairs.near.ravel(),
-        _sifter(sieve, confirm, combines),
+        _sifter(sieve, screen, confirm, combines),
         (shared, inputs, pairs),
         _blank(combines, (pairs.seekers.x.shape, pairs.others.x.shape)),
-        block=_TILES_SIEVED,
+        # Sorted crowds are sparse in pairs that pass, and few tiles would not fill a block of them.
+        block=_TILES_SIEVED if pairs.others.x.size <= MOST_SLOTS_UNSORTED else 4 * _TILES_SIEVED,
     )
     return (
         _in_slot_order(of_seekers, pairs.seeker_bins),

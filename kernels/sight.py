@@ -23,6 +23,7 @@ HIDDEN, UPPER_HALF, WHOLE = 0, 1, 2  # how much of a target shows
 _FRACTION_BITS = 15  # of the way along a sight line
 _WHOLE_WAY = 1 << _FRACTION_BITS
 _SAMPLES_PER_ROUND = 16
+_TELLING_SAMPLES = (1, 3, 5, 7, 9, 11, 13, 15)
 
 
 class Walls(Record):
@@ -128,6 +129,14 @@ def _showing_in_round(ground: Ground, line: SightLine, number: Ints | int) -> In
     spacing = _WHOLE_WAY // _SAMPLES_PER_ROUND
     offset = lax.div((2 * number + 1) * spacing, 2 * _rounds(ground, line))
     return _showing_at(ground, line, jnp.arange(_SAMPLES_PER_ROUND) * spacing + offset, 0).min()
+
+
+def is_plainly_hidden(ground: Ground, line: SightLine) -> Bool[Array, ""]:
+    """By the bare ground, at a few of the very points that `showing` samples first."""
+    spacing = _WHOLE_WAY // _SAMPLES_PER_ROUND
+    points = jnp.array(_TELLING_SAMPLES) * spacing + lax.div(spacing, 2 * _rounds(ground, line))
+    bare = ground.replace(canopy_cm=jnp.zeros((0, 0), jnp.int16))
+    return _showing_at(bare, settled(line), points, 0).min() == HIDDEN
 
 
 def _showing_over_walls(ground: Ground, line: SightLine) -> Ints:

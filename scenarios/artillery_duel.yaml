@@ -14,7 +14,7 @@ terrain:
   trenches:
     line: {line_m: [[6600, 3400], [6700, 4000], [6600, 4600]], width_m: 40}
 weather: {wind_m_s: 2, wind_from_deg: 200}
-end: {time_limit_s: 2400, destroyed_share: 0.5}
+end: {time_limit_s: 2400, destroyed_share: 0.12}
 
 sides:
   blue:
@@ -32,7 +32,7 @@ sides:
       trenches:
         {unit: rifle_squad, count: 8, line_m: [[6600, 3400], [6700, 4000], [6600, 4600]],
          facing_deg: 90}
-      reserve: {unit: rifle_squad, count: 4, at_m: [6300, 5200], facing_deg: 90}
+      reserve: {unit: rifle_squad, count: 4, at_m: [6900, 4900], facing_deg: 90}
   red:
     call_for_fire_s: 90
     groups:
@@ -43,4 +43,6 @@ sides:
         spacing_m: 60
         orders:
           - {do: bombard, target_m: [6660, 4000], radius_m: 350, shots: 20}
-      observers: {unit: observation_post, count: 2, at_m: [8100, 4200], facing_deg: 270}
+      observers:
+        {unit: observation_post, count: 2, at_m: [8100, 4200], facing_deg: 270,
+         remove: [ground_surveillance_radar]}

@@ -13,7 +13,7 @@ terrain:
     headland: {at_m: [62000, 58000], radius_m: 16000, height_m: 400}
     islet: {at_m: [56000, 26000], radius_m: 3000, height_m: 120}
 weather: {sea_state: 3, wind_m_s: 7}
-end: {time_limit_s: 3000, destroyed_share: 0.6}
+end: {time_limit_s: 1800, destroyed_share: 0.3}
 
 sides:
   blue:
@@ -31,11 +31,11 @@ sides:
     groups:
       boats:
         unit: missile_boat
-        count: 8
-        at_m: [70000, 30000]
-        spacing_m: 1500
+        count: 6
+        at_m: [70000, 33000]
+        spacing_m: 900
         silent: true
         orders:
-          - {do: advance, waypoints_m: [[30000, 30000]]}
-          - {do: advance, waypoints_m: [[40000, 30000]], silent: false, start_on: report}
-          - {do: withdraw, waypoints_m: [[85000, 35000]], start_on_loss_share: 0.3}
+          - {do: advance, waypoints_m: [[30000, 35000]]}
+          - {do: advance, waypoints_m: [[52000, 33000]], silent: false, start_on: report}
+          - {do: withdraw, waypoints_m: [[85000, 35000]], silent: false}

@@ -41,7 +41,7 @@ weather:
   wind_m_s: 1
   spells:
     clear: {visibility_m: 6000, wind_m_s: 3}
-  timetable: [{start_s: 2700, spell: clear}]
+  timetable: [{start_s: 1800, spell: clear}]
 objectives:
   town: {at_m: [6300, 3050], radius_m: 550, held_by: red}
 end: {time_limit_s: 7200, destroyed_share: 0.6}
@@ -61,8 +61,8 @@ sides:
         count: 4
         at_m: [400, 4500]
         orders:
-          - {do: bombard, ammunition: smoke_155mm, target_m: [5100, 4000], radius_m: 200, shots: 6,
-             start_s: 2600}
+          - {do: bombard, ammunition: smoke_155mm, target_m: [5500, 4100], radius_m: 200, shots: 6,
+             start_s: 2000}
       tanks:
         unit: centurion
         count: 14

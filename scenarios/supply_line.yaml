@@ -20,19 +20,26 @@ terrain:
       {polygon_m: [[2500, 1500], [6800, 1500], [6800, 5800], [5200, 5600]], going: 0.3}
   hills:
     lookout: {at_m: [18500, 5200], radius_m: 1500, height_m: 60}
-end: {time_limit_s: 21600, exhausted_share: 0.9, destroyed_share: 0.6}
+end: {time_limit_s: 21600, exhausted_share: 0.9, destroyed_share: 0.9}
+catalogue:
+  units:
+    gun_line_dump: {like: supply_truck, speed_m_s: 0, stores_kg: 4000}
 
 sides:
   blue:
     groups:
       depot: {unit: depot, at_m: [1400, 3900], facing_deg: 90}
-      trucks:
+      dumps: {unit: gun_line_dump, count: 2, at_m: [12900, 5100], facing_deg: 90}
+      trucks: &convoy
         unit: supply_truck
-        count: 8
+        count: 6
         at_m: [1600, 4050]
         formation: column
         spacing_m: 40
         orders: [{do: supply, waypoints_m: [[12900, 5000]]}]
+      second_convoy:
+        <<: *convoy
+        orders: [{do: supply, waypoints_m: [[12900, 5000]], start_s: 2400}]
       howitzers:
         unit: m109
         count: 6
@@ -45,7 +52,7 @@ sides:
     groups:
       garrison:
         unit: rifle_squad
-        count: 30
+        count: 28
         posture: dug_in
         cohesion: exceptional
         polygon_m: [[20500, 4400], [21300, 4400], [21300, 6000], [20500, 6000]]
@@ -54,6 +61,6 @@ sides:
         unit: engineer_squad
         count: 2
         fire: return
-        arrives_s: 0..9000
+        arrives_s: 0..12000
         at_m: [8600, 9500]
         orders: [{do: demolish, obstacle: bridge}]

@@ -45,7 +45,7 @@ def kind_of(path):
 def is_of_a_system(kind):
     """Kinds that the skirmish holds, by default, but that only optional systems read."""
     sections = tuple(
-        f"model.{each}." for each in "tracking bursts smoke sea works sustainment".split()
+        f"model.{each}." for each in ("tracking", "bursts", "smoke", "sea", "works", "sustainment")
     )
     return kind.startswith(sections) or kind.endswith(
         ("wind_m_s", "wind_from_deg", "sea_state", "packed_kg", "fuel_kg")

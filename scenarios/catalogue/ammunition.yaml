@@ -105,7 +105,7 @@ rocket_122mm:
   {like: he_122mm, min_range_m: 5000, max_range_m: 20000, lethal_area_m2: 550, warhead_kg: 6.4,
    packed_kg: 100, source: Model estimate.}
 mortar_bomb_120mm:
-  {like: he_122mm, against: [infantry, soft_vehicle, artillery], min_range_m: 450,
+  {like: he_122mm, against: [infantry, soft_vehicle, artillery, light_armour], min_range_m: 450,
    max_range_m: 5700, muzzle_m_s: 130, lethal_area_m2: 500, warhead_kg: 2.7, packed_kg: 24,
    source: Model estimate.}
 
@@ -137,7 +137,7 @@ sparrow:
    muzzle_m_s: 850, guidance_error_m: 5, penetration_mm: 15, lethality: 0.85, lethal_area_m2: 200,
    suppression: 0.5, reliability: 0.7, source: Model estimate.}
 he_20mm:
-  {kind: explosive, against: [aircraft, helicopter, soft_vehicle], max_range_m: 1200,
+  {kind: explosive, against: [aircraft, helicopter], max_range_m: 1200,
    muzzle_m_s: 1030, slowing_per_km: 0.5, penetration_mm: 12, lethality: 0.2, lethal_area_m2: 5,
    suppression: 0.01, packed_kg: 0.35, source: Model estimate.}
 

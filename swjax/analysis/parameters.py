@@ -22,7 +22,7 @@ Method = Literal["score", "differences", "unused", "uncertain"]
 
 DEFAULT_STEP = 0.1
 
-_COORDINATES = {"at_m", "line_m", "polygon_m", "positions_m", "waypoints_m"}
+_COORDINATES = {"at_m", "line_m", "polygon_m", "positions_m", "waypoints_m", "target_m", "routes"}
 _NOT_PARAMETERS = (
     "tick_s",
     "terrain.cell_m",
@@ -151,8 +151,10 @@ def _nudge(source: ScenarioSource, path: str, value: float, domain: Domain, step
         return max(round(step * value), 1)
     if _COORDINATES & set(path.split(".")):
         return step * max(source.scenario.terrain.size_m) / 10
-    if path.endswith("_db"):
+    if path.endswith(("_db", "_dbm")):
         return step * 10
-    if path.endswith("facing_deg"):
+    if path.endswith(("facing_deg", "wind_from_deg")) or ".arcs_deg." in path:
         return step * 50
+    if path.endswith(("latitude_deg", "longitude_deg", "utc_offset_h")):
+        return step
     return step * (abs(value) or 1)

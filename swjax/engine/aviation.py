@@ -1,10 +1,12 @@
 """Aircraft: how they fly, and the stage in which they take off, turn for home and land."""
 
+from typing import Any
+
 import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Bool, Int32
 
-from swjax.engine import arms, exposure
+from swjax.engine import arms, exposure, orders
 from swjax.engine.battle import FINE_BITS, milliseconds
 from swjax.engine.equipment import Flight, Platforms, TargetClass
 from swjax.engine.orders import Aim
@@ -29,53 +31,58 @@ class _Course(Record):
     fine_x: Ints
     fine_y: Ints
     speed_m_s: Array  # the most that its orders allow
-    altitude_m: Array  # 0 for its usual one
     hovers: Flags
 
 
-def _home(view: Viewpoint, unit: Members) -> tuple[Ints, Ints, Flags]:
-    """Its base, or else where it was deployed; and whether it can still land there."""
+class _Home(Record):
+    """An aircraft's base, or else the place where it was deployed."""
+
+    fine_x: Ints
+    fine_y: Ints
+    is_base: Flags
+    stands: Flags
+    is_lost: Flags
+
+
+def _home(view: Viewpoint, unit: Members) -> _Home:
     base = take(view.force.support.base, unit.slot)
-    deck = row(view.side.units, jnp.maximum(base - 1, 0))
-    x, y = select(base > 0, (deck.fine_x, deck.fine_y), (unit.roster.fine_x, unit.roster.fine_y))
-    return x, y, (base == 0) | deck.present
+    deck, is_base = row(view.side.units, jnp.maximum(base - 1, 0)), base > 0
+    x, y = select(is_base, (deck.fine_x, deck.fine_y), (unit.roster.fine_x, unit.roster.fine_y))
+    return _Home(x, y, is_base, ~is_base | deck.present, is_base & deck.left_behind)
 
 
 def fly(view: Viewpoint, aim: Aim, halted: Flags, units: Units) -> tuple[Units, Flags]:
     """Move the aircraft among `units`. Also returns which have reached their stations."""
-    phase, (home_x, home_y, _) = kept(units.sortie).phase, _home(view, view.own())
-    homeward = phase == Phase.HOMEWARD
-    course = _Course(
-        fine_x=jnp.where(homeward, home_x, aim.x << FINE_BITS),
-        fine_y=jnp.where(homeward, home_y, aim.y << FINE_BITS),
-        speed_m_s=jnp.where(homeward, jnp.inf, aim.leg.speed_m_s),
-        altitude_m=aim.task.altitude_m,
-        hovers=halted & ~homeward,
-    )
+    course = _Course(aim.x << FINE_BITS, aim.y << FINE_BITS, aim.leg.speed_m_s, halted)
     moved, reached = visit_where(
-        units.present & (phase >= Phase.OUT) & view.clock.running,
+        units.present & (kept(units.sortie).phase >= Phase.OUT) & view.clock.running,
         _fly_one,
-        (view, course),
-        ({name: getattr(units, name) for name in _FLYER_COLUMNS}, jnp.zeros_like(homeward)),
+        (view, course, aim.index),
+        ({name: getattr(units, name) for name in _FLYER_COLUMNS}, jnp.zeros_like(halted)),
         block=136,
     )
-    sortie = moved["sortie"]
-    lands = reached & homeward
-    moved["sortie"] = sortie.replace(phase=jnp.where(lands, int(Phase.PARKED), sortie.phase))
-    return units.replace(**moved), reached & ~homeward
+    return units.replace(**moved), reached
 
 
-def _fly_one(inputs: tuple[Viewpoint, _Course], item: Item) -> tuple[Update, Update]:
-    view, courses = inputs
+def _fly_one(inputs: tuple[Viewpoint, _Course, Ints], item: Item) -> tuple[Update, Update]:
+    view, courses, legs = inputs
     world, unit = view.world, view.own(item.index)
+    sortie, home = kept(unit.state.sortie), _home(view, unit)
+    homeward = sortie.phase == Phase.HOMEWARD
+    way_home = _Course(home.fine_x, home.fine_y, jnp.float32(jnp.inf), jnp.bool(False))
     (x, y, facing_x, facing_y, speed_cm_s, altitude_cm), reached = _manoeuvre(
         unit,
         unit.platform(world),
-        row(courses, item.index),
+        select(homeward, way_home, row(courses, item.index)),
         view.clock.dice(unit.roster),
+        ordered_m=take(
+            view.force.support.tasks.altitude_m, unit.roster.group, take(legs, item.index)
+        ),
+        descends=homeward & home.is_base,
         fine_per_m=world.fine_per_m,
         tick_ms=world.tick_ms,
     )
+    phase = jnp.where(reached & homeward, int(Phase.PARKED), sortie.phase)
     x, y = on_the_map(world, x, y)
     moved = unit.state.replace(
         fine_x=x,
@@ -84,10 +91,10 @@ def _fly_one(inputs: tuple[Viewpoint, _Course], item: Item) -> tuple[Update, Upd
         facing_x=facing_x,
         facing_y=facing_y,
         speed_cm_s=speed_cm_s,
-        sortie=kept(unit.state.sortie).replace(altitude_cm=altitude_cm),
+        sortie=sortie.replace(phase=phase, altitude_cm=altitude_cm),
     )
     columns = {name: getattr(moved, name) for name in _FLYER_COLUMNS}
-    return Update(item.index, columns), Update(item.index, reached)
+    return Update(item.index, columns), Update(item.index, reached & ~homeward)
 
 
 @formula
@@ -97,6 +104,8 @@ def _manoeuvre(
     course: _Course,
     dice: Dice,
     *,
+    ordered_m: Array,
+    descends: Array,
     fine_per_m: Array,
     tick_ms: Array,
 ) -> tuple[list[Ints], Flags]:
@@ -128,7 +137,9 @@ def _manoeuvre(
     heading += jnp.where(stays, 0.0, turn)
 
     altitude_m, climb_m = widen(state.altitude_cm) / 100, airframe.climb_m_s * tick_s
-    wanted_m = jnp.where(course.altitude_m > 0, course.altitude_m, airframe.altitude_m)
+    wanted_m = jnp.where(ordered_m > 0, ordered_m, airframe.altitude_m)
+    glide_m = airframe.climb_m_s * run / (fine_per_m * speed_m_s)
+    wanted_m = jnp.where(descends, jnp.minimum(wanted_m, glide_m), wanted_m)
     moved = dice.rounded_each(
         Purpose.FLYING,
         widen(state.fine_x) + step_x,
@@ -144,46 +155,54 @@ def _manoeuvre(
 def run_sorties(view: Viewpoint) -> Side:
     """An aircraft at home is out of the battle, and is lost only with its base."""
     view = lax.stop_gradient(view)  # no draw here is scored
-    world, own, units, end_ms = view.world, view.own(), view.side.units, view.clock.end_ms
-    sortie, airframe, task = kept(units.sortie), own.platform(world), own.task(view.force)
-    home_x, home_y, home_stands = _home(view, own)
-    base = view.force.support.base
+    units = view.side.units
+    flies = (kept(units.sortie).phase != Phase.NO_AIRCRAFT) & (units.men > 0) & view.clock.running
+    columns = visit_where(flies, _keep_log, view, _logged_columns(units), block=136)
+    return orders.with_legs(view.with_units(**columns[0]), columns[1])
+
+
+def _logged_columns(units: Units) -> tuple[dict[str, Any], Ints]:
+    names = ("present", "men", "fine_x", "fine_y", "z_cm", "morale", "rounds", "received", "sortie")
+    return {name: getattr(units, name) for name in names}, units.leg
+
+
+def _keep_log(view: Viewpoint, item: Item) -> Update:
+    world, unit, end_ms = view.world, view.own(item.index), view.clock.end_ms
+    state, sortie = unit.state, kept(unit.state.sortie)
+    airframe, task, home = unit.platform(world), unit.task(view.force), _home(view, unit)
     parked = sortie.phase == Phase.PARKED
-    lands, aloft = parked & units.present, (sortie.phase >= Phase.OUT) & units.present
-    base_lost = (base > 0) & take(units.left_behind, jnp.maximum(base - 1, 0))
-    lost = (parked & base_lost) | (lands & ~home_stands) | (aloft & (sortie.due_ms < end_ms))
+    lands, aloft = parked & state.present, ~parked
+    lost = (parked & home.is_lost) | (lands & ~home.stands) | (aloft & (sortie.due_ms < end_ms))
 
-    scrambled = jnp.zeros_like(parked) if units.errand is None else units.errand.active
-    has_business = task.takes_off | scrambled
-    fit = (units.men > 0) & ~units.disarmed & (units.morale < Morale.BROKEN)
-    takes_off = parked & ~lands & ~lost & fit & home_stands & (sortie.due_ms <= end_ms)
-    takes_off &= sortie.flown < own.role(view.force).sorties
-    takes_off &= has_business | ((base == 0) & (sortie.flown == 0))
+    has_business = task.takes_off if state.errand is None else task.takes_off | state.errand.active
+    fit = ~state.disarmed & (state.morale < Morale.BROKEN)
+    takes_off = parked & ~lands & ~lost & fit & home.stands & (sortie.due_ms <= end_ms)
+    takes_off &= sortie.flown < unit.role(view.force).sorties
+    takes_off &= has_business | (~home.is_base & (sortie.flown == 0))
 
-    steps_home = exposure.length(to_steps(home_x) - units.x, to_steps(home_y) - units.y)
+    steps_home = exposure.length(to_steps(home.fine_x) - state.x, to_steps(home.fine_y) - state.y)
     spare_ms = sortie.due_ms - end_ms - milliseconds(world.model.sustainment.reserve_s)
-    is_bingo = world.reach(spare_ms * jnp.float32(0.001) * own.type.speed_m_s) <= steps_home
-    idle = (base > 0) & ~has_business & ~take(view.force.legs.moves, own.roster.group, units.leg)
-    turns_back = aloft & (is_bingo | ~fit | task.homeward | idle | _is_spent(view, own))
+    is_bingo = world.reach(spare_ms * jnp.float32(0.001) * unit.type.speed_m_s) <= steps_home
+    idle = home.is_base & ~has_business & ~take(view.force.legs.moves, unit.roster.group, state.leg)
+    turns_back = aloft & (is_bingo | ~fit | task.homeward | idle | _is_spent(view, unit))
 
     phase = jnp.where(turns_back, int(Phase.HOMEWARD), sortie.phase)
     due_ms = jnp.where(lands, end_ms + milliseconds(airframe.turnaround_s), sortie.due_ms)
-    altitude_cm = jnp.where(takes_off & (base == 0), scaled(airframe.altitude_m, 100.0), 0)
+    altitude_cm = jnp.where(takes_off & ~home.is_base, scaled(airframe.altitude_m, 100.0), 0)
     rearmed = [
         jnp.where(lands & ~lost, load.rounds - left, 0).clip(0)
-        for load, left in zip(own.group.loads, units.rounds, strict=True)
+        for load, left in zip(unit.group.loads, state.rounds, strict=True)
     ]
-    at_home = parked & (units.men > 0)
-    return view.with_units(
-        present=(units.present & ~lands & ~lost) | takes_off,
-        men=jnp.where(lost, 0, units.men),
-        fine_x=jnp.where(at_home, home_x, units.fine_x),
-        fine_y=jnp.where(at_home, home_y, units.fine_y),
-        z_cm=units.z_cm + jnp.where(parked, altitude_cm - sortie.altitude_cm, 0),
-        leg=jnp.where(lands, 0, units.leg),
-        morale=jnp.where(lands & (units.morale < Morale.ROUTED), int(Morale.STEADY), units.morale),
-        rounds=tuple(map(jnp.add, units.rounds, rearmed)),
-        received=tuple(map(jnp.add, kept(units.received), rearmed)),
+    after = state.replace(
+        present=(state.present & ~lands & ~lost) | takes_off,
+        men=jnp.where(lost, 0, state.men),
+        fine_x=jnp.where(parked, home.fine_x, state.fine_x),
+        fine_y=jnp.where(parked, home.fine_y, state.fine_y),
+        z_cm=state.z_cm + jnp.where(parked, altitude_cm - sortie.altitude_cm, 0),
+        leg=jnp.where(lands, 0, state.leg),
+        morale=jnp.where(lands & (state.morale < Morale.ROUTED), int(Morale.STEADY), state.morale),
+        rounds=tuple(map(jnp.add, state.rounds, rearmed)),
+        received=tuple(map(jnp.add, kept(state.received), rearmed)),
         sortie=Sortie(
             phase=jnp.where(takes_off, int(Phase.OUT), phase),
             due_ms=jnp.where(takes_off, end_ms + milliseconds(airframe.endurance_s), due_ms),
@@ -191,6 +210,7 @@ def run_sorties(view: Viewpoint) -> Side:
             altitude_cm=jnp.where(parked, altitude_cm, sortie.altitude_cm),
         ),
     )
+    return Update(item.index, _logged_columns(after))
 
 
 def _is_spent(view: Viewpoint, own: Members) -> Flags:

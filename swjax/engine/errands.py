@@ -2,15 +2,15 @@
 
 import jax.numpy as jnp
 from jax import Array, lax
-from jaxtyping import Bool, Int32
+from jaxtyping import Int32
 
 from swjax.engine import arms, contacts, crew, exposure, missions
 from swjax.engine.battle import NONE, Legs, milliseconds
-from swjax.engine.equipment import UNSUITABLE
 from swjax.engine.state import Purpose, Side, kept
 from swjax.engine.system_state import Errand, Phase
 from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.kernels.draws import Dice
+from swjax.kernels.fusion import settled
 from swjax.kernels.precision import formula, widen
 from swjax.kernels.tables import row, select, take
 from swjax.kernels.worklist import Item, Update, visit_where
@@ -42,40 +42,31 @@ def run_errands(view: Viewpoint) -> Side:
 
 
 def _quarry(view: Viewpoint, own: Members, within: BySlot) -> BySlot:
-    """Chosen at each review, among the contacts that the unit has rounds for."""
+    """Chosen afresh at each review, among the contacts that the unit has rounds for."""
     world, units, held = view.world, view.side.units, kept(view.side.units.errand).quarry
-    waiting = (
-        jnp.zeros_like(units.present)
-        if units.sortie is None
-        else units.sortie.phase == Phase.PARKED
-    )
-    able = crew.is_fit(view, own.replace(state=units.replace(present=units.present | waiting)))
+    standing_by = units.present
+    if units.sortie is not None:
+        standing_by |= (units.sortie.phase == Phase.PARKED) & (units.men > 0)
+    able = crew.is_fit(view, own.replace(state=units.replace(present=standing_by)))
     able &= crew.may_fire(view, own) & (within > 0)
-    launchers, guns = missions.wishes(world, own), arms.reach_by_class(world, own)
-    guns += [jnp.full_like(within, -1)] * (len(launchers.reach) - len(guns))
-    wishes = missions.Wishes(
-        reach=[
-            jnp.where(jnp.maximum(*each) >= 0, within, -1)
-            for each in zip(launchers.reach, guns, strict=True)
-        ],
-        preference=[
-            jnp.where(each == UNSUITABLE, len(guns), each) for each in launchers.preference
-        ],
-        nearest=jnp.zeros_like(within),
-    )
-    reviews = view.clock.periods_ending(milliseconds(world.model.targeting.review_s)) > 0
-    keeps = able & (held != NONE) & take(contacts.remembered(view), jnp.maximum(held, 0))
-    keeps &= (
-        take(
-            jnp.stack(wishes.reach),
-            take(view.enemy().type.target_class, jnp.maximum(held, 0)),
-            own.slot,
+
+    def wishes() -> missions.Wishes:
+        launchers, guns = missions.wishes(world, own), arms.reach_by_class(world, own)
+        guns += [jnp.full_like(within, -1)] * (len(launchers.reach) - len(guns))
+        armed = [jnp.maximum(*each) >= 0 for each in zip(launchers.reach, guns, strict=True)]
+        return missions.Wishes(
+            reach=[jnp.where(each, within, -1) for each in armed],
+            preference=[jnp.minimum(each, len(guns)) for each in launchers.preference],
+            nearest=jnp.zeros_like(within),
         )
-        >= 0
+
+    reviews = view.clock.periods_ending(milliseconds(world.model.targeting.review_s)) > 0
+    keeps = able & ~reviews & (held != NONE)
+    keeps &= take(settled(contacts.remembered(view)), jnp.maximum(held, 0))
+    choosing, no = able & ~keeps & (reviews | (held != NONE)), jnp.zeros_like(able)
+    chosen = missions.choose(
+        view, choosing, wishes, Purpose.QUARRY, held=held, at_random=no, passed_over=no
     )
-    no: Bool[Array, " slot"] = jnp.zeros_like(able)
-    choosing = able & ~keeps & (reviews | (held != NONE))
-    chosen = missions.choose(view, choosing, wishes, Purpose.QUARRY, at_random=no, passed_over=no)
     return jnp.where(keeps, held, chosen)
 
 

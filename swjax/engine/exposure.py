@@ -135,11 +135,17 @@ def _drop_cm_per_step2(refraction: float, steps_per_m: Array) -> Float32[Array, 
 
 
 def showing(world: World, observer: Members, target: Members, wanted: Array) -> Int32[Array, ""]:
-    """How much of one target shows over the ground. Sights are on top of the observer."""
+    """How much of one target shows over the ground."""
+    line = sight_line(world, observer, target)
+    return sight.showing(lax.stop_gradient(world.terrain.ground), line, wanted)
+
+
+def sight_line(world: World, observer: Members, target: Members) -> sight.SightLine:
+    """Sights are on top of the observer."""
     eye_cm, height_cm = (scaled(unit.signature.top_m, 100.0) for unit in (observer, target))
     here, there = observer.state, target.state
     drop_cm_per_step2 = _drop_cm_per_step2(world.model.detection.refraction, world.steps_per_m)
-    line = sight.SightLine(
+    return sight.SightLine(
         x=here.x,
         y=here.y,
         eye_cm=here.z_cm + eye_cm,
@@ -149,4 +155,3 @@ def showing(world: World, observer: Members, target: Members, wanted: Array) -> 
         target_height_cm=height_cm,
         drop_cm=scaled(squared_distance(here, there), drop_cm_per_step2, 1 << 22),
     )
-    return sight.showing(lax.stop_gradient(world.terrain.ground), line, wanted)

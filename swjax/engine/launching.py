@@ -39,6 +39,8 @@ from swjax.kernels.worklist import Item, Update, visit_where
 BySlot = Int32[Array, " slot"]
 Whole = Int32[Array, ""]
 
+_ENOUGH = 1 << 12
+
 
 class _Calls(Record):
     """What each launcher has to attend to."""
@@ -74,8 +76,9 @@ def launch(view: Viewpoint, seeing: Seeing) -> Side:
     chosen = missions.choose(
         view,
         free & ~goes_on,
-        missions.wishes(world, own),
+        lambda: missions.wishes(world, own),
         Purpose.MISSION,
+        held=held,
         at_random=mission.target == LOST,
         passed_over=hunted,
     )
@@ -109,14 +112,23 @@ def _launcher_columns(state: Units) -> dict[str, Array]:
 
 
 def _hunted(view: Viewpoint) -> Bool[Array, " slot"]:
-    """Enemy aircraft with a missile on its way to them. The side looks before it shoots again."""
-    rounds, none = kept(view.side.traces.rounds), jnp.zeros_like(view.enemy_units.present)
-    if not view.world.has(System.AIR):
-        return none
-    at = jnp.where(
-        rounds.flying & ~rounds.intercepts & (rounds.target >= 0), rounds.target, none.size
+    """Enemies with enough guided rounds on their way. The side looks before it shoots again."""
+    world, rounds, slots = view.world, kept(view.side.traces.rounds), view.enemy_units.men.size
+    kind = row(world.equipment.projectiles, rounds.ammunition)
+    homes = rounds.flying & ~rounds.intercepts & (rounds.target >= 0)
+    at = jnp.where(homes & (kind.flight != Flight.BALLISTIC), rounds.target, slots)
+    staying_power_kg = view.enemy().platform(world).staying_power_kg
+    part = _part_of_enough(
+        world.model, kind.warhead_kg, take(staying_power_kg, at.clip(max=slots - 1))
     )
-    return none.at[at].set(True, mode="drop") & is_aircraft(view.enemy().type.target_class)
+    return jnp.zeros(slots, jnp.int32).at[at].add(scaled(part, _ENOUGH), mode="drop") >= _ENOUGH
+
+
+@formula
+def _part_of_enough(model: Model, warhead_kg: Array, staying_power_kg: Array) -> Array:
+    """One round is enough for anything but a hull."""
+    enough_kg = model.bursts.salvo_weight * staying_power_kg
+    return narrow(jnp.where(enough_kg > warhead_kg, warhead_kg / enough_kg, 1.0))
 
 
 def _free_channels(view: Viewpoint, own: Members) -> list[BySlot]:
@@ -249,7 +261,7 @@ def _serve(inputs: tuple[Viewpoint, Seeing, _Calls, Array], item: Item) -> tuple
     is_over = ~planned & (shots >= shots_left)
     served = Mission(
         target=jnp.where(engages, jnp.where(is_over, NONE, aimed_at), LOST),
-        ready_ms=ready_ms,
+        ready_ms=volleys.start_ms + jnp.where(fires, volleys.next_ms, 0),
         shots_left=jnp.where(planned, 0, shots_left - shots),
         launched=mission.launched,
         planned_shots=mission.planned_shots + shots * planned,

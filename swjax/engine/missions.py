@@ -1,5 +1,7 @@
 """Choosing among contacts for what reaches beyond one's own sight: launchers, and pursuit."""
 
+from collections.abc import Callable
+
 import jax.numpy as jnp
 from jax import Array
 from jaxtyping import Bool, Int32, UInt32
@@ -13,6 +15,7 @@ from swjax.engine.sensors import within
 from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.kernels import grid
 from swjax.kernels.draws import pair_word
+from swjax.kernels.fusion import settled
 from swjax.kernels.precision import log_steps
 from swjax.kernels.tables import Record, row, take
 from swjax.kernels.worklist import unless_idle
@@ -38,6 +41,7 @@ class _Chooser(Record):
     wishes: list[BySlot]
     nearest: BySlot
     sighting: BySlot
+    held: BySlot
     at_random: BySlot
 
 
@@ -72,8 +76,10 @@ def wishes(world: World, units: Members) -> Wishes:
         none + grid.UNLIMITED_REACH,
     )
     for load, rounds in zip(units.group.loads, units.state.rounds, strict=True):
-        least, longest = launch_reach(world, units, load)
-        for kind, preference in enumerate(preferences(world, load)):
+        (least, longest), by_kind = settled(
+            (launch_reach(world, units, load), preferences(world, load))
+        )
+        for kind, preference in enumerate(by_kind):
             suits = (rounds > 0) & (preference != UNSUITABLE)
             reach[kind] = jnp.where(suits, jnp.maximum(reach[kind], longest), reach[kind])
             liking[kind] = jnp.where(suits, jnp.minimum(liking[kind], preference), liking[kind])
@@ -92,9 +98,10 @@ def known_signs(view: Viewpoint, enemy: Members) -> tuple[Bool[Array, "..."], Bo
 def choose(
     view: Viewpoint,
     choosing: Bool[Array, " slot"],
-    wanted: Wishes,
+    wish: Callable[[], Wishes],
     purpose: int,
     *,
+    held: BySlot,
     at_random: Bool[Array, " slot"],
     passed_over: Bool[Array, " slot"],
 ) -> BySlot:
@@ -102,13 +109,14 @@ def choose(
     available = contacts.remembered(view) & ~passed_over
 
     def best() -> BySlot:
-        own, enemy, picture = view.own(), view.enemy(), view.side.contacts
+        own, enemy, picture, wanted = view.own(), view.enemy(), view.side.contacts, wish()
         kinds = [*range(view.world.classes), Sign.EMITTER, Sign.ARTILLERY]
         chooser = _Chooser(
             word=view.clock.dice(own.roster).word(purpose),
             wishes=[wanted.preference[at] << _WISH_BITS | wanted.reach[at] + 1 for at in kinds],
             nearest=wanted.nearest,
             sighting=own.state.sighting,
+            held=held,
             at_random=at_random.astype(jnp.int32),
         )
         emitter, artillery = known_signs(view, enemy)
@@ -128,7 +136,9 @@ def choose(
         (key,) = grid.reduce_pairs(pairs, _choice_key, view.world.model.targeting, "min")
         return slot_of_key(view, key)
 
-    return unless_idle(choosing.any() & available.any(), best, jnp.full_like(wanted.nearest, NONE))
+    return unless_idle(
+        choosing.any() & available.any(), best, jnp.full(choosing.size, NONE, jnp.int32)
+    )
 
 
 def _choice_key(
@@ -145,7 +155,8 @@ def _choice_key(
         preference = jnp.where(suits, jnp.minimum(preference, wish >> _WISH_BITS), preference)
     luck = (pair_word(chooser.word, candidate.word) >> 20).astype(jnp.int32)
     scatter = log_steps(factors.scatter_factor * factors.scatter_factor)
-    place = jnp.minimum((log_steps(distance2 | 1) + ((luck * scatter) >> 12)) >> 3, 511)
+    handicap = jnp.where(candidate.slot == chooser.held, 0, scatter + ((luck * scatter) >> 12))
+    place = jnp.minimum((log_steps(distance2 | 1) + handicap) >> 3, (1 << _PLACE_BITS) - 1)
     score = jnp.where(chooser.at_random > 0, luck, preference << _PLACE_BITS | place)
     known = (candidate.shared > 0) | (candidate.slot == chooser.sighting)
     fits = known & (preference != UNSUITABLE) & (distance2 >= chooser.nearest**2)

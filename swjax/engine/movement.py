@@ -73,6 +73,7 @@ def move(view: Viewpoint) -> Side:
         _advance,
         (view, course),
         {name: getattr(at_rest, name) for name in _MOVER_COLUMNS},
+        block=528 if world.has(System.ROUTES) else 272,
     )
     units = units.replace(**moved, formed_on_leg=aim.formed_on_leg)
     arrived = (units.fine_x == aim.x << FINE_BITS) & (units.fine_y == aim.y << FINE_BITS)

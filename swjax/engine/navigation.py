@@ -131,7 +131,7 @@ def _hindrance(view: Viewpoint, traffic: Ints, here: Ints, there: Ints) -> tuple
 
 def _mines_met(view: Viewpoint, cell: Ints, length: Ints) -> Ints:
     if not view.world.has(System.OBSTACLES):
-        return jnp.int32(0)
+        return jnp.zeros_like(length)
     field = _obstacle(cell, Layer.MINES)
     is_live = is_closed(view, field) & ~take(view.force.support.has_laid, field)
     met = scaled(length, take(view.world.ways.obstacles.mines_per_fine_step, field), 1 << 26)

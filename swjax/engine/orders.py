@@ -11,6 +11,7 @@ from swjax.engine.state import Side, Units
 from swjax.engine.system_state import PLANNED
 from swjax.engine.system_tables import Tasks
 from swjax.engine.viewpoint import Viewpoint
+from swjax.kernels.fusion import settled
 from swjax.kernels.precision import scaled
 from swjax.kernels.tables import Record, row, select, take
 
@@ -33,7 +34,7 @@ class Aim(Record):
 def last_of(view: Viewpoint, started: Bool[Array, "group leg"]) -> BySlot:
     """For each unit, the last of some of its group's legs, or 0."""
     last = jnp.where(started, jnp.arange(started.shape[1])[None], 0).max(1)
-    return take(last, view.force.roster.group)
+    return take(settled(last), view.force.roster.group)
 
 
 def called_leg(view: Viewpoint) -> BySlot:
@@ -100,7 +101,10 @@ def lead(view: Viewpoint, to_go: BySlot, in_step: Bool[Array, " slot"]) -> Ints:
 def with_legs(side: Side, leg: BySlot) -> Side:
     """A unit that takes up another leg drops what belonged to the last."""
     units = side.units
-    changes, mission, errand = leg != units.leg, units.mission, units.errand
+    mission, errand = units.mission, units.errand
+    if mission or errand:
+        leg = settled(leg)
+    changes = leg != units.leg
     if mission is not None:
         mission = mission.replace(
             target=jnp.where(changes & (mission.target == PLANNED), NONE, mission.target),

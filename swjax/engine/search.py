@@ -10,20 +10,19 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Bool, Float32, Int32, UInt32
 
-from swjax.engine import arms, contacts, crew, exposure, scanners, sensors, signals
+from swjax.engine import arms, contacts, crew, exposure, findings, scanners, sensors, signals
 from swjax.engine.battle import NEVER_MS, NONE, RANK_BITS, milliseconds
-from swjax.engine.equipment import Coverage
+from swjax.engine.equipment import SENSOR_TABLES
 from swjax.engine.exposure import Appearance
 from swjax.engine.optics import Seeing
 from swjax.engine.parameters import Model
-from swjax.engine.scanners import Scans
 from swjax.engine.search_bound import SearchBound, observer_bounds, under_bound
-from swjax.engine.sensors import Encounter, within
+from swjax.engine.sensors import within
 from swjax.engine.state import Morale, Purpose, Side
 from swjax.engine.systems import System
 from swjax.engine.viewpoint import Members, Viewpoint
-from swjax.kernels import grid
-from swjax.kernels.draws import pair_word, uniform
+from swjax.kernels import grid, sight
+from swjax.kernels.draws import halves, joined
 from swjax.kernels.precision import formula, log_steps, narrow, widen
 from swjax.kernels.sight import HIDDEN
 from swjax.kernels.tables import Record, row, take
@@ -31,24 +30,26 @@ from swjax.kernels.tables import Record, row, take
 BySlot = Int32[Array, " slot"]
 
 _NOT_A_TARGET = 1 << 30  # in a key, puts a sighting behind all those that could be shot at
-_FAIR_PART = 0.1
 
 
 class _Searcher(Record):
-    word: UInt32[Array, " slot"]
+    word: UInt32[Array, " slot"]  # these two, here and below, are halves of pairs' words
     lasting_word: UInt32[Array, " slot"]
     looks_per_tick: Float32[Array, " slot"]  # the tick over the time to find a plain target
     wants_within: list[BySlot]  # by class, the reach at which it would take on a new target
+    wants_any_within2: BySlot  # the greatest of those, squared
     passes_over: BySlot  # 1 if it ignores enemies just reported that it does not want
 
 
 class _Sought(Record):
     word: UInt32[Array, " slot"]
     lasting_word: UInt32[Array, " slot"]
-    target_class: BySlot
     just_reported: BySlot
     appearance: Appearance
     signs: BySlot | None
+
+
+_Inputs = tuple[Viewpoint, Seeing, _Searcher, _Sought]
 
 
 def search(view: Viewpoint, seeing: Seeing) -> tuple[Side, BySlot]:
@@ -56,16 +57,20 @@ def search(view: Viewpoint, seeing: Seeing) -> tuple[Side, BySlot]:
     view, seeing = lax.stop_gradient((view, seeing))  # no draw here is scored
     own, enemy = view.own(), view.enemy()
     searchers, sought = _searchers(view, own), _sought(view, seeing, enemy)
-    bound, reach = observer_bounds(view, seeing, searchers.looks_per_tick)
     looking = own.state.present & (own.state.morale < Morale.ROUTED) & view.clock.running
-    pairs = view.pair_with_enemy(
-        view.seekers(looking, reach, (searchers, bound)),
-        grid.crowd_of(enemy.state.x, enemy.state.y, enemy.state.present, sought),
-    )
-    full_resolution_db = view.world.model.detection.full_resolution_db
-    (own_key,), (enemy_key,) = grid.sift_pairs(
-        pairs, _sieve, full_resolution_db, _confirm, (view, seeing, searchers)
-    )
+    places = [at for table in SENSOR_TABLES[1:] for at in getattr(own.group, table)]
+    if places and looking.size > grid.MOST_SLOTS_UNSORTED:
+        # Few units have more than eyes, and the others need not pay for their formulas.
+        scans = arms.longest(places) != NONE
+        groups = view.force.groups.replace(**dict.fromkeys(SENSOR_TABLES[1:], ()))
+        by_eye = view.replace(force=view.force.replace(groups=groups))
+        own_key, enemy_key = map(
+            jnp.minimum,
+            _sweep(by_eye, seeing, searchers, sought, looking & ~scans, None),
+            _sweep(view, seeing, searchers, sought, looking & scans, _is_not_masked),
+        )
+    else:
+        own_key, enemy_key = _sweep(view, seeing, searchers, sought, looking, None)
 
     found = own_key != grid.NO_KEY
     slot = slot_of_key(view, own_key)
@@ -82,10 +87,86 @@ def search(view: Viewpoint, seeing: Seeing) -> tuple[Side, BySlot]:
     return side, new_target
 
 
+def _sweep(
+    view: Viewpoint,
+    seeing: Seeing,
+    searchers: _Searcher,
+    sought: _Sought,
+    looking: Bool[Array, " slot"],
+    screen: grid.Screen | None,
+) -> tuple[BySlot, BySlot]:
+    """The least key of `_confirm` for each unit that is looking, and for each enemy."""
+    bound, reach = observer_bounds(view, seeing, searchers.looks_per_tick)
+    enemy, full_resolution_db = view.enemy_units, view.world.model.detection.full_resolution_db
+    pairs = view.pair_with_enemy(
+        view.seekers(looking, reach, (searchers, bound)),
+        grid.crowd_of(enemy.x, enemy.y, enemy.present, sought),
+    )
+    if looking.size > grid.MOST_SLOTS_UNSORTED:
+        fewer = grid.narrowed(pairs, _could_find, full_resolution_db, _plainest(pairs.others))
+        pairs = pairs._replace(near=fewer.near | ~view.world.culling)
+    (own_key,), (enemy_key,) = grid.sift_pairs(
+        pairs,
+        _sieve,
+        full_resolution_db,
+        _confirm,
+        (view, seeing, searchers, sought),
+        screen=screen,
+    )
+    return own_key, enemy_key
+
+
+def _plainest(tiles: grid.Crowd) -> tuple[Appearance, Array | None]:
+    """For each tile, the most that any of its units shows."""
+    present, sought = tiles.reach != grid.ABSENT, tiles.columns
+    look = jax.tree.map(lambda each: jnp.where(present, each, -1e3).max(1), sought.appearance)
+    signs = None if sought.signs is None else jnp.bitwise_or.reduce(sought.signs * present, axis=1)
+    return look, signs
+
+
+def _could_find(
+    full_resolution_db: Array,
+    own: tuple[_Searcher, SearchBound],
+    plainest: tuple[Appearance, Array | None],
+    distance2: Array,
+) -> Bool[Array, " seeker"]:
+    luckiest = jnp.zeros_like(own[0].word)
+    with jax.named_scope("search_bound"):
+        return under_bound(full_resolution_db, own[1], *plainest, distance2, (luckiest, luckiest))
+
+
+def _is_not_masked(
+    inputs: _Inputs, own_slot: Array, enemy_slot: Array, _: Array
+) -> Bool[Array, ""]:
+    """A radar would find nearly all in its reach, so the ground rules most of them out."""
+    view, seeing, *_rest = inputs
+    world, observer, target = view.world, view.own(own_slot), view.enemy(enemy_slot)
+    line = exposure.sight_line(world, observer, target)
+    could_find = ~sight.is_plainly_hidden(world.terrain.ground, line)
+    distance2 = exposure.squared_distance(observer.state, target.state)
+    for table in ("microphones", "sonars", "locators"):
+        for at in getattr(observer.group, table):
+            in_reach = within(
+                distance2, sensors.sensor_reach(world, getattr(world.equipment, table), at)
+            )
+            if seeing.signs is not None:
+                in_reach &= (
+                    signals.coverage_of(world, table, at).finds & take(seeing.signs, enemy_slot)
+                    != 0
+                )
+            could_find |= in_reach
+    return could_find
+
+
 def slot_of_key(view: Viewpoint, key: Int32[Array, "..."]) -> Int32[Array, "..."]:
     """The enemy slot that a key names in its low bits, or NONE for NO_KEY."""
     rank = jnp.where(key == grid.NO_KEY, 0, key & ((1 << RANK_BITS) - 1))
     return jnp.where(key == grid.NO_KEY, NONE, take(view.enemy_force.roster.slot_of_rank, rank))
+
+
+def _halves(view: Viewpoint, units: Members) -> list[tuple[Array, Array]]:
+    words = view.clock.dice(units.roster).word(Purpose.SEARCH), units.state.lasting_word
+    return [halves(word, word) for word in words]
 
 
 def _searchers(view: Viewpoint, own: Members) -> _Searcher:
@@ -95,11 +176,15 @@ def _searchers(view: Viewpoint, own: Members) -> _Searcher:
     """
     readiness = crew.readiness(view, own)
     idle = crew.will_fight(view, own) & (own.state.target < 0)
+    wants_within = [jnp.where(idle, reach, -1) for reach in arms.reach_by_class(view.world, own)]
+    longest = arms.longest(wants_within)
+    (word, _), (lasting_word, _) = _halves(view, own)
     return _Searcher(
-        word=view.clock.dice(own.roster).word(Purpose.SEARCH),
-        lasting_word=own.state.lasting_word,
+        word=word,
+        lasting_word=lasting_word,
         looks_per_tick=_looks_per_tick(view.world.model, own, readiness, view.world.tick_ms),
-        wants_within=[jnp.where(idle, reach, -1) for reach in arms.reach_by_class(view.world, own)],
+        wants_within=wants_within,
+        wants_any_within2=longest * abs(longest),
         passes_over=(own.state.contact_ms != NEVER_MS).astype(jnp.int32),
     )
 
@@ -107,10 +192,10 @@ def _searchers(view: Viewpoint, own: Members) -> _Searcher:
 def _sought(view: Viewpoint, seeing: Seeing, enemy: Members) -> _Sought:
     age_ms = view.clock.now_ms - view.side.contacts.seen_ms
     fresh = age_ms < milliseconds(view.world.model.contacts.refresh_s)
+    (_, word), (_, lasting_word) = _halves(view, enemy)
     return _Sought(
-        word=view.clock.dice(enemy.roster).word(Purpose.SEARCH),
-        lasting_word=enemy.state.lasting_word,
-        target_class=enemy.type.target_class,
+        word=word,
+        lasting_word=lasting_word,
         just_reported=(fresh & contacts.shared(view)).astype(jnp.int32),
         appearance=seeing.enemy,
         signs=seeing.signs,
@@ -139,29 +224,35 @@ def _sieve(
 ) -> Bool[Array, "other seeker"]:
     searcher, bound = own
     words = (
-        pair_word(searcher.word, sought.word),
-        pair_word(searcher.lasting_word, sought.lasting_word),
+        joined(searcher.word, sought.word),
+        joined(searcher.lasting_word, sought.lasting_word),
     )
     with jax.named_scope("search_bound"):
         possible = under_bound(
             full_resolution_db, bound, sought.appearance, sought.signs, distance2, words
         )
     is_news = searcher.passes_over & sought.just_reported == 0
-    return possible & (is_news | _wants(searcher, sought.target_class, distance2))
+    return possible & (is_news | (distance2 <= searcher.wants_any_within2))
 
 
 def _confirm(
-    inputs: tuple[Viewpoint, Seeing, _Searcher], own_slot: Array, enemy_slot: Array, wanted: Array
+    inputs: _Inputs, own_slot: Array, enemy_slot: Array, wanted: Array
 ) -> tuple[list[Array], list[Array]]:
     """A key for the observer, and one for the target: with tracks, the error of the finding."""
-    view, seeing, searchers = inputs
+    view, seeing, searchers, sought = inputs
     world, observer, target = view.world, view.own(own_slot), view.enemy(enemy_slot)
     searcher = row(searchers, own_slot)
     meeting = sensors.encounter(view, seeing, observer, target)
     scans = scanners.scans(view, observer, target, meeting)
-    word = pair_word(searcher.word, view.clock.dice(target.roster).word(Purpose.SEARCH))
-    heard, found_if_clear = _outcomes(meeting, scans, word, searcher.looks_per_tick, world.tick_ms)
+    word = joined(searcher.word, take(sought.word, enemy_slot))
+    flat2 = exposure.squared_distance(observer.state, target.state)
+    is_news = searcher.passes_over & take(sought.just_reported, enemy_slot) == 0
+    wanted &= is_news | _wants(searcher, target.type.target_class, flat2)
+    heard, found_if_clear = findings.outcomes(
+        meeting, scans, word, searcher.looks_per_tick, world.tick_ms
+    )
     seen = exposure.showing(world, observer, target, wanted & found_if_clear) != HIDDEN
+    heard &= wanted
 
     key = log_steps(meeting.distance2 | 1) << RANK_BITS | target.roster.rank
     is_target = seen & _wants(searcher, target.type.target_class, meeting.distance2)
@@ -172,59 +263,9 @@ def _confirm(
         [signals.coverage_of(world, table, at) for at in getattr(observer.group, table)]
         for table in ("imagers", "radars", "microphones")
     ]
-    error_m = _error_m(meeting, scans, coverages, seen, searcher.looks_per_tick, world.tick_ms)
+    error_m = findings.error_m(
+        meeting, scans, coverages, seen, searcher.looks_per_tick, world.tick_ms
+    )
     return [key], [
         jnp.where(seen | heard, lax.bitcast_convert_type(error_m, jnp.int32), grid.NO_KEY)
     ]
-
-
-@formula
-def _findings(
-    meeting: Encounter, scans: Scans, looks_per_tick: Array, tick_ms: Array
-) -> tuple[Array, list[Array], list[Array]]:
-    """How often in a tick the target is found: by eye, by each other sensor that needs a line of
-    sight, and by each that needs none.
-
-    As in ACQUIRE, a target that a share P of observers can make out takes 1 / P times as long.
-    """
-    tick_s = widen(tick_ms) / 1000
-    by_eye = looks_per_tick * meeting.appearance.conspicuity * sensors.imaging_chance(meeting, 1.0)
-    in_sight = sensors.radar_rates_per_s(meeting) + [each.rate_per_s for each in scans.along_sight]
-    by_ear = sensors.hearing_rates_per_s(meeting) + [
-        each.rate_per_s for each in scans.through_ground
-    ]
-    return by_eye, [rate * tick_s for rate in in_sight], [rate * tick_s for rate in by_ear]
-
-
-@formula
-def _outcomes(
-    meeting: Encounter, scans: Scans, word: Array, looks_per_tick: Array, tick_ms: Array
-) -> tuple[Bool[Array, ""], Bool[Array, ""]]:
-    """Whether the target is heard, and whether it is found given a clear line of sight."""
-    by_eye, in_sight, by_ear = _findings(meeting, scans, looks_per_tick, tick_ms)
-    heard = uniform(word) < 1 - jnp.exp(-sum(by_ear)) if by_ear else jnp.bool(False)
-    return heard, uniform(word) < 1 - jnp.exp(-(sum(by_ear) + by_eye + sum(in_sight)))
-
-
-@formula
-def _error_m(
-    meeting: Encounter,
-    scans: Scans,
-    coverages: list[list[Coverage]],
-    seen: Array,
-    looks_per_tick: Array,
-    tick_ms: Array,
-) -> Float32[Array, ""]:
-    """The error on each axis of the best of the sensors that had a fair part in a finding."""
-    by_eye, in_sight, by_ear = _findings(meeting, scans, looks_per_tick, tick_ms)
-    imagers, radars, microphones = coverages
-    findings = [by_eye * within(meeting.distance2, each.reach) for each in meeting.imagers]
-    findings = [each * seen for each in findings + in_sight] + by_ear
-    sensors_ = imagers + radars + [each.coverage for each in scans.along_sight]
-    sensors_ += microphones + [each.coverage for each in scans.through_ground]
-    fair_part = _FAIR_PART * ((by_eye + sum(in_sight)) * seen + sum(by_ear))
-    least: Array = jnp.ones_like(by_eye)
-    for found, each in zip(findings, sensors_, strict=True):
-        variance = (each.range_error_share**2 + (each.bearing_error_mrad / 1000) ** 2) / 2
-        least = jnp.where(found > fair_part, jnp.minimum(least, variance), least)
-    return narrow(jnp.sqrt(least) * meeting.range_m + 1e-3)

@@ -9,6 +9,7 @@ from swjax.engine.battle import Battle
 from swjax.engine.rules import Stage, name_of, runs
 from swjax.engine.state import State
 from swjax.engine.viewpoint import for_both_sides
+from swjax.kernels.fusion import settled
 
 
 class Stages:
@@ -21,7 +22,8 @@ class Stages:
         """Enter the side that a stage returns, and give back whatever else it returns."""
         result = for_both_sides(self.chosen(stage), self._battle, self.state, *per_side)
         sides, *others = result if isinstance(result, tuple) else (result,)
-        self.state = self.state.with_sides(sides)
+        # Or XLA would work out a run of optional stages again for each column that follows.
+        self.state = self.state.with_sides(settled(sides) if self._battle.world.systems else sides)
         for after, added in self._battle.rules.added:
             if after == stage.__name__:
                 checked = _returning_as(lambda view: view.side, added)

@@ -27,7 +27,7 @@ class Tracking(Record):
 
 
 class Bursts(Record):
-    """Rounds that land. Shares are of the lethal area against standing men."""
+    """Rounds in flight. Shares are of the lethal area against standing men."""
 
     soft_vehicle_share: Annotated[float, between(0, 1, "Against soft vehicles")] = 0.3
     light_armour_share: Annotated[float, between(0, 1, "Against light armour")] = 0.06
@@ -39,6 +39,9 @@ class Bursts(Record):
         float,
         between(0, 1, "Share of the wind's run during a flight that gunners do not allow for"),
     ] = 0.1
+    salvo_weight: Annotated[
+        float, between(0.1, 1000, "Warheads sent at a hull at once, over its staying power")
+    ] = 12.0
     damage_spread: Annotated[
         float, between(0, 1, "Standard deviation of a hit's damage to a hull, over its mean")
     ] = 0.33

@@ -29,7 +29,7 @@ def update_tracks(view: Viewpoint) -> Side:
     before = kept(view.side.tracks)
     tracks = visit_where(measured, _measure, view, before.replace(finding=0 * before.finding))
 
-    # What is being watched is seen to fall, whoever hit it.
+    # What is being watched is seen to go, whoever hit it.
     watched = (
         now_ms - picture.seen_ms <= milliseconds(world.model.contacts.refresh_s) + world.tick_ms
     )
@@ -37,7 +37,7 @@ def update_tracks(view: Viewpoint) -> Side:
     estimated = picture.replace(
         x=to_steps(x),
         y=to_steps(y),
-        seen_ms=jnp.where(watched & (view.enemy_units.men == 0), LONG_AGO_MS, picture.seen_ms),
+        seen_ms=jnp.where(watched & ~view.enemy_units.present, LONG_AGO_MS, picture.seen_ms),
     )
     picture = select(world.tracking & contacts.remembered(view), estimated, picture)
     return view.side.replace(tracks=tracks, contacts=picture)

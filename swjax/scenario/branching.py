@@ -72,8 +72,11 @@ class Branch:
         side, group = np.arange(2)[:, None], np.asarray(battle.forces.roster.group)
         last_alike = (alike.cumprod(2).sum(2, dtype=np.int32) - 1)[side, group]
         furthest = last_alike + np.asarray(battle.forces.legs.leads_on)[side, group, last_alike]
+        heard = units.discipline
         return _with_units(
             self.state,
+            discipline=heard
+            and heard.replace(ordered_leg=np.minimum(heard.ordered_leg, last_alike)),
             leg=np.minimum(units.leg, furthest),
             formed_on_leg=np.where(units.formed_on_leg > last_alike, 0, units.formed_on_leg),
         )

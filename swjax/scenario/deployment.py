@@ -111,7 +111,7 @@ def _formed(scenario: Scenario, group: Group) -> Floats:
     across, along = (
         group.spacing_m * (each - each.sum() / max(group.count, 1)) for each in _formation(group)
     )
-    return np.outer(across, [ahead[1], -ahead[0]]) + np.outer(along, ahead)
+    return np.asarray(np.outer(across, [ahead[1], -ahead[0]]) + np.outer(along, ahead))
 
 
 def _formation(group: Group) -> tuple[Floats, Floats]:

@@ -71,8 +71,11 @@ def numbers_in(data: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
 
 def is_bound_to_another(path: str, paths: Collection[str]) -> bool:
     """Whether a number can be checked only together with another of those that vary."""
-    pair = (".min_range_m", ".max_range_m")
-    return path.endswith(pair) and all(any(each.endswith(end) for each in paths) for end in pair)
+    pairs = ((".min_range_m", ".max_range_m"), (".floor_m", ".ceiling_m"), (".height_m", ".mast_m"))
+    return any(
+        path.endswith(pair) and all(any(each.endswith(end) for each in paths) for end in pair)
+        for pair in pairs
+    )
 
 
 def leaves_of(battle: Battle) -> dict[Any, Any]:

@@ -15,7 +15,7 @@ from swjax.scenario.schema import Scenario
 
 _CALL_FOR_FIRE_S = 60.0
 _PUFF_M = 50.0  # how far smoke spreads beyond where its rounds are aimed
-_FAR_SENSORS = ("radar", "receiver", "passive_sonar", "active_sonar", "weapon_locator")
+_FAR_SENSORS = ("radar", "acoustic", "receiver", "passive_sonar", "active_sonar", "weapon_locator")
 
 
 def build_support(
@@ -101,6 +101,9 @@ def _ring_demand(scenario: Scenario, unit: Deployed, side: list[Deployed]) -> fl
     for stock in (carried.stocks[index] for index in flying):
         weapon = catalogue.weapons[stock.weapon]
         shots = span_s / max(weapon.shot_interval_s * quickest - 0.001, 0.001) + 1
+        if weapon.reload_s > weapon.shot_interval_s:
+            reloads = span_s // max(weapon.reload_s * quickest - 0.001, 0.001)
+            shots = min(shots, (reloads + 1) * weapon.magazine_shots)
         by_weapon[stock.weapon] = stock.barrels * weapon.burst_rounds * (shots + 1)
     is_supplied = any(each.outfit.unit.stores_kg for each in side)
     if carried.unit.turnaround_s is not None:
@@ -146,10 +149,16 @@ def _roles(scenario: Scenario, groups: list[Deployed], rows: int) -> Roles:
                 group.refuse("a unit with no radar, jammer or active sonar", "silent")
         if is_supplied and kind not in AIRCRAFT:
             _check_weights(scenario, each)
-        reaches_far = bool(flying) or carried.has_sensor(catalogue, *_FAR_SENSORS)
+        reaches = (
+            True,
+            carried.has_sensor(catalogue, "thermal"),
+            bool(flying),
+            carried.has_sensor(catalogue, *_FAR_SENSORS),
+            kind in AIRCRAFT,
+        )
         roles.append(
             (
-                2 if kind in AIRCRAFT else int(reaches_far),
+                max(tier for tier, applies in enumerate(reaches) if applies),
                 bool(flying),
                 kind not in AIRCRAFT + VESSELS and any(r.flight == "ballistic" for r in flying),
                 carried.emits(catalogue),

@@ -48,7 +48,6 @@ def total(column, side, state):
 
 
 OUTCOMES = tuple(functools.partial(total, column, side) for column in range(24) for side in (0, 1))
-HOW = {"measures": OUTCOMES, "chunk": 128}
 THRESHOLD = stats.norm.isf(0.005 / 2 / (len(PATHS) * len(OUTCOMES)))  # Bonferroni
 
 
@@ -73,9 +72,9 @@ def mean_and_error(terms):
     return terms.mean(0), terms.std(0, ddof=1) / len(terms) ** 0.5
 
 
-def reference(source, parameter, seeds, meter):
+def reference(source, parameter, seeds, meter, **how):
     points = [{parameter.path: end} for end in (parameter.below, parameter.above)]
-    below, above = np.split(simulate(Batch(source, seeds, points), read, meter, **HOW)[0], 2)
+    below, above = np.split(simulate(Batch(source, seeds, points), read, meter, **how)[0], 2)
     return mean_and_error((above - below) / (parameter.above - parameter.below))
 
 
@@ -91,20 +90,24 @@ def within(battle, name):
     [(n, path) for n, each in CIRCUMSTANCES.items() for path in each["parameters"]],
 )
 def test_the_gradient_agrees_with_independent_differences(skirmish, name, path):
-    """Seeds are added until some outcome's reference is over five standard errors."""
     source = source_of(within(skirmish, name))
+    assert_agrees(source, path, THRESHOLD, (128, 512, 2048, 8192), measures=OUTCOMES, chunk=128)
+
+
+def assert_agrees(source, path, threshold, counts, **how):
+    """Seeds are added until some outcome's reference is over five standard errors."""
     (parameter,) = select_parameters(source, [path], STEP)
     with show_progress(False) as meter:
-        for count in (128, 512, 2048, 8192):
+        for count in counts:
             seeds = np.arange(count, dtype=np.uint32)
-            expected, its_error = reference(source, parameter, seeds + 10**6, meter)
+            expected, its_error = reference(source, parameter, seeds + 10**6, meter, **how)
             if (plain := abs(expected) > 5 * its_error).any():
                 break
         assert plain.any()
-        found = sensitivity(source, [parameter], seeds, read, meter, **HOW)
+        found = sensitivity(source, [parameter], seeds, read, meter, **how)
     gradient, error = mean_and_error(found.terms[:, :, 0])
     allowance = (CURVATURE if parameter.method == "score" else 1e-4) * abs(expected)
-    assert (abs(gradient - expected) <= THRESHOLD * np.hypot(error, its_error) + allowance)[
+    assert (abs(gradient - expected) <= threshold * np.hypot(error, its_error) + allowance)[
         plain
     ].all()
     assert (gradient * np.sign(expected) > error)[plain].any()  # a zero would not pass

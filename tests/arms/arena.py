@@ -19,7 +19,8 @@ BUNDLED = (
     "supply_line",
 )  # fmt: skip
 # Short fights in which every kind of key has a part.
-DRILLS = {name: Path(__file__).parents[1] / "scenarios" / f"{name}.yaml" for name in ("land", "rear", "air", "sea")}  # fmt: skip
+_FOLDER = Path(__file__).parents[1] / "scenarios"
+DRILLS = {name: _FOLDER / f"{name}.yaml" for name in ("land", "rear", "air", "sea")}
 CHUNK = 32
 
 _PLAIN = {"signature": "cube", "men": 1, "speed_m_s": 10, "catastrophic_share": 1}
@@ -87,6 +88,7 @@ def ground(west, east, changes=None, **sections):
             "detection": {"search_time_s": 0.001},
             "fire": {"aim_error_mrad": 0, "aim_time_spread": 0, "area_per_man_m2": 0.1},
             "morale": {"shake_per_min": 0},
+            "bursts": {"salvo_weight": 1000},
         },
     }
     battle = swjax.load(overlay(data, sections))

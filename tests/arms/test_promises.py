@@ -129,12 +129,26 @@ def mirrored(quarter_turns, first):
             "tanks": group("t55", 4, -1300, 500, onward),
             "foot": group("rifle_squad", 2, -350, -100, {"do": "dig_in"}),
             "mortars": group("mortar_team", 2, -2200, -300, ammunition_share=0.2),
-            "trucks": group("supply_truck", 1, -3000, -300, {"do": "supply", "waypoints_m": [at(-2300, -300, turn)]}),
+            "trucks": group(
+                "supply_truck",
+                1,
+                -3000,
+                -300,
+                {"do": "supply", "waypoints_m": [at(-2300, -300, turn)]},
+            ),
             "missiles": group("strela_team", 2, -900, -600),
             "helicopter": group("ah64", 1, -3900, 900, attack, arrives_s=120),
-            "bomber": group("f4_bomber", 1, -3900, -2000, attack | {"altitude_m": 500}, arrives_s=60),
-            "boat": group("missile_boat", 1, 0, -3000, {"do": "patrol", "waypoints_m": [at(0, -1000, turn), at(0, -3000, turn)]}),
-        }  # fmt: skip
+            "bomber": group(
+                "f4_bomber", 1, -3900, -2000, attack | {"altitude_m": 500}, arrives_s=60
+            ),
+            "boat": group(
+                "missile_boat",
+                1,
+                0,
+                -3000,
+                {"do": "patrol", "waypoints_m": [at(0, -1000, turn), at(0, -3000, turn)]},
+            ),
+        }
         return {"order_delay_s": 20, "call_for_fire_s": 20, "groups": groups}
 
     def both(*points, **keys):

@@ -8,9 +8,17 @@ from tests.arms.arena import Fight, assert_greater, at, go, ground
 pytestmark = pytest.mark.full
 
 UNITS = {
-    "gunboat": {"like": "hull", "sensors": ["sight"], "weapons": {"launcher": {"count": 4, "rounds": {"shot": 400}}}},
-    "launch": {"like": "hull", "sensors": ["radar"], "weapons": {"launcher": {"rounds": {"missile": 8}}}},
-}  # fmt: skip
+    "gunboat": {
+        "like": "hull",
+        "sensors": ["sight"],
+        "weapons": {"launcher": {"count": 4, "rounds": {"shot": 400}}},
+    },
+    "launch": {
+        "like": "hull",
+        "sensors": ["radar"],
+        "weapons": {"launcher": {"rounds": {"missile": 8}}},
+    },
+}
 
 
 def sea(west, east, changes=None, terrain=None, **sections):
@@ -170,3 +178,14 @@ def test_ships_go_round_an_island(tick_s):
     places_m = Fight(battle, np.arange(60, 901, 60)).place("west.hull")
     assert abs(places_m - (4000 + 4000j)).min() > 1450
     assert (abs(places_m[-1].real - 7000) < 1).all()
+
+
+def test_a_force_sends_no_more_at_one_ship_than_its_doctrine_asks():
+    def launched(salvo_weight):
+        battle = sea(
+            at("launch", 1000), at("hull", 7000), {"model.bursts.salvo_weight": salvo_weight}
+        )
+        return Fight(battle, 20).units("west.launch").mission.launched
+
+    assert (launched(0.29) == 3).all()
+    assert (launched(1000) == 8).all()

@@ -75,9 +75,19 @@ def test_armstrongs_salvo(ships, offence, defence, damage, mean, deviation, no_h
         (40, 1, {}, {}, 0.166287),
         (0, 4, {}, {}, 0.770281),
         (0, 1, {"posture": "dug_in"}, {}, 100 / (100 + 900)),
-        (0, 1, {}, {"areas": {"wood": {"line_m": [[4000, 0], [4000, 8000]], "width_m": 200, "cover": 0.5}}}, 200 / (200 + 900)),
+        (
+            0,
+            1,
+            {},
+            {
+                "areas": {
+                    "wood": {"line_m": [[4000, 0], [4000, 8000]], "width_m": 200, "cover": 0.5}
+                }
+            },
+            200 / (200 + 900),
+        ),
     ],
-)  # fmt: skip
+)
 def test_carleton_damage(offset_m, shots, target, terrain, chance, seeds):
     """b = 20 m, and 10 mrad at 3 km is 30 m. The burst is as deadly to a friend."""
     order = {"do": "bombard", "target_m": [4000, 4000], "shots": shots}
@@ -123,13 +133,20 @@ def test_the_radar_horizon_of_a_30_m_antenna(altitude_m, horizon_m):
         {"within": hovering(0.995), "beyond": hovering(1.005)},
         terrain={"size_m": [160_000, 8000]},
         catalogue={
-            "signatures": {"mast": {"like": "cube", "mast_m": 30}, "flat": {"like": "cube", "height_m": 0.01}},
+            "signatures": {
+                "mast": {"like": "cube", "mast_m": 30},
+                "flat": {"like": "cube", "height_m": 0.01},
+            },
             "units": {
                 "dish": {"signature": "mast"},
-                "plane": {"target_class": "helicopter", "signature": "flat", "altitude_m": altitude_m},
+                "plane": {
+                    "target_class": "helicopter",
+                    "signature": "flat",
+                    "altitude_m": altitude_m,
+                },
             },
         },
-    )  # fmt: skip
+    )
     fight = Fight(battle, 5)
     assert fight.found("east.within").all()
     assert not fight.found("east.beyond").any()

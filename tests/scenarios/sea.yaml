@@ -14,6 +14,8 @@ weather:
   timetable: [{start_s: 150, spell: gale}]
 end: {time_limit_s: 300}
 catalogue:
+  units:
+    frigate: {signature: low}
   weapons:
     torpedo_tube: {aim_s: 15}
     missile_canister: {aim_s: 15}
@@ -25,7 +27,7 @@ catalogue:
     hull_sonar: {scan_interval_s: 15, threshold_db: 40}
     warning_receiver: {sensitivity_dbm: -8}
   signatures:
-    frigate: {height_m: 4, mast_m: 5}
+    low: {like: frigate, height_m: 4, mast_m: 5}
     boat: {mast_m: 6}
 sides:
   west:

@@ -1,0 +1,66 @@
+"""Whether an observer's sensors together find a target in a tick, and how well they place it."""
+
+import jax.numpy as jnp
+from jax import Array
+from jaxtyping import Bool, Float32
+
+from swjax.engine import sensors
+from swjax.engine.equipment import Coverage
+from swjax.engine.scanners import Scans
+from swjax.engine.sensors import Encounter, within
+from swjax.kernels.draws import uniform
+from swjax.kernels.precision import formula, narrow, widen
+
+_FAIR_PART = 0.1
+
+
+@formula
+def _findings(
+    meeting: Encounter, scans: Scans, looks_per_tick: Array, tick_ms: Array
+) -> tuple[Array, list[Array], list[Array]]:
+    """How often in a tick the target is found: by eye, by each other sensor that needs a line of
+    sight, and by each that needs none.
+
+    As in ACQUIRE, a target that a share P of observers can make out takes 1 / P times as long.
+    """
+    tick_s = widen(tick_ms) / 1000
+    by_eye = looks_per_tick * meeting.appearance.conspicuity * sensors.imaging_chance(meeting, 1.0)
+    in_sight = sensors.radar_rates_per_s(meeting) + [each.rate_per_s for each in scans.along_sight]
+    by_ear = sensors.hearing_rates_per_s(meeting) + [
+        each.rate_per_s for each in scans.through_ground
+    ]
+    return by_eye, [rate * tick_s for rate in in_sight], [rate * tick_s for rate in by_ear]
+
+
+@formula
+def outcomes(
+    meeting: Encounter, scans: Scans, word: Array, looks_per_tick: Array, tick_ms: Array
+) -> tuple[Bool[Array, ""], Bool[Array, ""]]:
+    """Whether the target is heard, and whether it is found given a clear line of sight."""
+    by_eye, in_sight, by_ear = _findings(meeting, scans, looks_per_tick, tick_ms)
+    heard = uniform(word) < 1 - jnp.exp(-sum(by_ear)) if by_ear else jnp.bool(False)
+    return heard, uniform(word) < 1 - jnp.exp(-(sum(by_ear) + by_eye + sum(in_sight)))
+
+
+@formula
+def error_m(
+    meeting: Encounter,
+    scans: Scans,
+    coverages: list[list[Coverage]],
+    seen: Array,
+    looks_per_tick: Array,
+    tick_ms: Array,
+) -> Float32[Array, ""]:
+    """The error on each axis of the best of the sensors that had a fair part in a finding."""
+    by_eye, in_sight, by_ear = _findings(meeting, scans, looks_per_tick, tick_ms)
+    imagers, radars, microphones = coverages
+    findings = [by_eye * within(meeting.distance2, each.reach) for each in meeting.imagers]
+    findings = [each * seen for each in findings + in_sight] + by_ear
+    sensors_ = imagers + radars + [each.coverage for each in scans.along_sight]
+    sensors_ += microphones + [each.coverage for each in scans.through_ground]
+    fair_part = _FAIR_PART * ((by_eye + sum(in_sight)) * seen + sum(by_ear))
+    least: Array = jnp.ones_like(by_eye)
+    for found, each in zip(findings, sensors_, strict=True):
+        variance = (each.range_error_share**2 + (each.bearing_error_mrad / 1000) ** 2) / 2
+        least = jnp.where(found > fair_part, jnp.minimum(least, variance), least)
+    return narrow(jnp.sqrt(least) * meeting.range_m + 1e-3)

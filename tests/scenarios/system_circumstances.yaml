@@ -1,0 +1,1 @@
+land: {drill: land, parameters: [tick_s]}
