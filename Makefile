@@ -41,6 +41,7 @@ lint: $(VENV)/installed-dev
 
 bench: $(VENV)/installed-dev
 	$(BIN)/pytest bench/test_engine.py --benchmark-json=bench/results/engine.json
+	$(BIN)/pytest bench/test_combined_arms.py --benchmark-json=bench/results/combined_arms.json
 	$(BIN)/pytest bench/test_sweeps.py bench/test_gradients.py \
 		--benchmark-json=bench/results/gradients_and_sweeps.json
 	$(BIN)/pytest bench/test_calibration.py --benchmark-json=bench/results/calibration.json

@@ -29,7 +29,7 @@ DRAW = "draw"
 _LOSS = ("side", "unit_type", "fate")
 _VARIABLES = {
     "winner": ((), "the side that won, or draw"),
-    "ending": ((), "what ended the run: destroyed, morale, objectives or time"),
+    "ending": ((), "what ended the run: destroyed, morale, objectives, time or supply"),
     "duration_s": ((), "time until the run ended; only a lower bound if ending is time"),
     "ticks": ((), "ticks until the run ended"),
     "fingerprint": ((), "hash of the final state"),
