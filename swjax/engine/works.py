@@ -5,8 +5,8 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Bool, Int32
 
-from swjax.engine import crew, exposure, wounds
-from swjax.engine.battle import FINE_BITS, NEVER_MS
+from swjax.engine import crew, exposure, navigation, wounds
+from swjax.engine.battle import FINE_BITS
 from swjax.engine.effects import Effects, blow_on
 from swjax.engine.parameters import Model
 from swjax.engine.state import Morale, Purpose, Side, kept
@@ -76,8 +76,9 @@ def work(view: Viewpoint) -> Side:
         side = view.with_units(dug_ms=jnp.where(units.speed_cm_s > 0, 0, dug_ms))
     if world.has(System.OBSTACLES):
         at_work = willing & (task.obstacle > 0) & _is_at_the_site(view, own)
+        at_work &= ~navigation.is_worked(view, task.obstacle)
         done = visit_where(at_work, _labour, view, kept(side.traces.work_man_s), block=72)
-        side = side.replace(traces=side.traces.replace(work_man_s=jnp.minimum(done, NEVER_MS)))
+        side = side.replace(traces=side.traces.replace(work_man_s=done))
     return side
 
 

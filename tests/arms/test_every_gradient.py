@@ -69,10 +69,15 @@ def few_programs(monkeypatch):
     monkeypatch.setattr(Batch, "_align", align_widely)
 
 
+def within(name):
+    each = CIRCUMSTANCES[name]
+    battle = within(each["like"]) if "like" in each else swjax.load(DRILLS[each["drill"]])
+    return battle.set(each.get("changes", {}))
+
+
 @pytest.mark.slow
 @pytest.mark.usefixtures("few_programs")
 @pytest.mark.parametrize(("name", "path"), CASES)
 def test_the_gradient_agrees_with_independent_differences(name, path):
-    each = CIRCUMSTANCES[name]
-    source = source_of(swjax.load(DRILLS[each["drill"]]).set(each.get("changes", {})))
+    source = source_of(within(name))
     direct_fire.assert_agrees(source, path, THRESHOLD, (64, 256, 1024), measures=OUTCOMES, chunk=32)
