@@ -179,7 +179,8 @@ close_in_burst:
    source: Model estimate. One round stands for a radar-directed burst of some 200 shells.}
 light_torpedo:
   {kind: explosive, flight: homing, against: [submarine], max_range_m: 8000, muzzle_m_s: 21,
-   guidance_error_m: 4, seeker_range_m: 1500, penetration_mm: 200, lethality: 0.85,
+   runs_in_water: true, guidance_error_m: 4, seeker_range_m: 1500, penetration_mm: 200,
+   lethality: 0.85,
    suppression: 1.0, warhead_kg: 45, reliability: 0.85, packed_kg: 300, source: Model estimate.}
 heavy_torpedo:
   {like: light_torpedo, against: [ship, submarine], min_range_m: 500, max_range_m: 12000,

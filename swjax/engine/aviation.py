@@ -53,7 +53,9 @@ def _home(view: Viewpoint, unit: Members) -> _Home:
 
 def fly(view: Viewpoint, aim: Aim, halted: Flags, units: Units) -> tuple[Units, Flags]:
     """Move the aircraft among `units`. Also returns which have reached their stations."""
-    course = _Course(aim.x << FINE_BITS, aim.y << FINE_BITS, aim.leg.speed_m_s, halted)
+    course = _Course(
+        aim.x << FINE_BITS, aim.y << FINE_BITS, aim.leg.speed_m_s, halted | ~aim.leg.moves
+    )
     moved, reached = visit_where(
         units.present & (kept(units.sortie).phase >= Phase.OUT) & view.clock.running,
         _fly_one,
@@ -111,7 +113,8 @@ def _manoeuvre(
 ) -> tuple[list[Ints], Flags]:
     """Turn toward the goal at up to the turn rate, and fly on. Only a helicopter can stop.
 
-    A point inside the turning circle is never flown over, so to pass that near is to reach it.
+    To turn for a goal well inside the turning circle would be to orbit it, so the aircraft first
+    flies on. To pass within that circle's radius of a waypoint is to reach it.
     """
     state, tick_s = unit.state, widen(tick_ms) / 1000
     run_x, run_y = widen(course.fine_x - state.fine_x), widen(course.fine_y - state.fine_y)
@@ -122,12 +125,12 @@ def _manoeuvre(
         facing_y * run_x - facing_x * run_y + 0.25, facing_x * run_x + facing_y * run_y + 0.5
     )
     turn = jnp.clip(off_course, -turn_per_s * tick_s, turn_per_s * tick_s)
-    heading = jnp.arctan2(facing_x, facing_y)
-    mean_heading = heading + turn * (1 - abs(turn) / (2 * turn_per_s * tick_s))
-
     speed_m_s = jnp.minimum(unit.type.speed_m_s, course.speed_m_s)
     stride, circle = speed_m_s * tick_s * fine_per_m, speed_m_s / turn_per_s * fine_per_m
     is_helicopter = unit.type.target_class == TargetClass.HELICOPTER
+    turn = jnp.where(~is_helicopter & (run < 1.8 * circle * abs(jnp.sin(off_course))), 0.0, turn)
+    heading = jnp.arctan2(facing_x, facing_y)
+    mean_heading = heading + turn * (1 - abs(turn) / (2 * turn_per_s * tick_s))
     stays = is_helicopter & (course.hovers | (run == 0))
     settles = is_helicopter & ~stays & (run < stride + 1e-3)
     # A helicopter slows to turn, and so has no turning circle.
@@ -184,11 +187,14 @@ def _keep_log(view: Viewpoint, item: Item) -> Update:
     spare_ms = sortie.due_ms - end_ms - milliseconds(world.model.sustainment.reserve_s)
     is_bingo = world.reach(spare_ms * jnp.float32(0.001) * unit.type.speed_m_s) <= steps_home
     idle = home.is_base & ~has_business & ~take(view.force.legs.moves, unit.roster.group, state.leg)
-    turns_back = aloft & (is_bingo | ~fit | task.homeward | idle | _is_spent(view, unit))
+    is_spent = aloft & _is_spent(view, unit)
+    turns_back = aloft & (is_bingo | ~fit | task.homeward | idle | (is_spent & (task.egress == 0)))
+    leg = jnp.where(is_spent, jnp.maximum(state.leg, task.egress), state.leg)
 
     phase = jnp.where(turns_back, int(Phase.HOMEWARD), sortie.phase)
     due_ms = jnp.where(lands, end_ms + milliseconds(airframe.turnaround_s), sortie.due_ms)
-    altitude_cm = jnp.where(takes_off & ~home.is_base, scaled(airframe.altitude_m, 100.0), 0)
+    altitude_m = jnp.where(task.altitude_m > 0, task.altitude_m, airframe.altitude_m)
+    altitude_cm = jnp.where(takes_off & ~home.is_base, scaled(altitude_m, 100.0), 0)
     rearmed = [
         jnp.where(lands & ~lost, load.rounds - left, 0).clip(0)
         for load, left in zip(unit.group.loads, state.rounds, strict=True)
@@ -199,7 +205,7 @@ def _keep_log(view: Viewpoint, item: Item) -> Update:
         fine_x=jnp.where(parked, home.fine_x, state.fine_x),
         fine_y=jnp.where(parked, home.fine_y, state.fine_y),
         z_cm=state.z_cm + jnp.where(parked, altitude_cm - sortie.altitude_cm, 0),
-        leg=jnp.where(lands, 0, state.leg),
+        leg=jnp.where(lands, 0, leg),
         morale=jnp.where(lands & (state.morale < Morale.ROUTED), int(Morale.STEADY), state.morale),
         rounds=tuple(map(jnp.add, state.rounds, rearmed)),
         received=tuple(map(jnp.add, kept(state.received), rearmed)),

@@ -214,6 +214,7 @@ class Projectiles(Record):
 
     flight: Counts
     preference: tuple[Counts, ...]  # of those that fly, for each TargetClass and Sign
+    runs_in_water: Counts
     seeker_range_m: Figures
     reliability: Figures
     floor_m: Figures

@@ -6,7 +6,7 @@ from jaxtyping import Int32
 
 from swjax.engine import arms, contacts, crew, exposure, missions
 from swjax.engine.battle import NONE, Legs, milliseconds
-from swjax.engine.state import Purpose, Side, kept
+from swjax.engine.state import LOST, Purpose, Side, kept
 from swjax.engine.system_state import Errand, Phase
 from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.kernels.draws import Dice
@@ -24,20 +24,26 @@ def run_errands(view: Viewpoint) -> Side:
     world, own, units, picture = view.world, view.own(), view.side.units, view.side.contacts
     task, before = own.task(view.force), kept(units.errand)
     quarry = _quarry(view, own, world.reach(task.pursue_within_m))
+    # A pursuer that is stopped by the ground goes back to its orders for the rest of the leg.
+    gives_up = before.quarry == LOST
+    if units.passage is not None:
+        gives_up |= (before.quarry >= 0) & units.passage.stuck
+    quarry = jnp.where(gives_up, NONE, quarry)
     at = jnp.maximum(quarry, 0)
     pursuit = Errand(jnp.ones_like(before.active), take(picture.x, at), take(picture.y, at), quarry)
 
     leg = row(view.force.legs, own.roster.group, units.leg)
     searches = task.searches & units.present & (quarry == NONE) & view.clock.running
-    on_a_chord = searches & before.active & (before.quarry == NONE)
+    on_a_chord = searches & before.active & (before.quarry < 0)
     radius = world.reach(task.radius_m)
     has_come = exposure.length(leg.x - units.x, leg.y - units.y) <= radius + 2
-    is_between = (before.quarry == NONE) & (before.x + before.y > 0)
+    is_between = (before.quarry < 0) & (before.x + before.y > 0)
     zero = jnp.zeros_like(quarry)
     errand = select(on_a_chord, before, Errand(zero > 0, zero, zero, zero + NONE))
     errand = visit_where(
         searches & ~on_a_chord & (has_come | is_between), _next_chord, view, errand, block=72
     )
+    errand = errand.replace(quarry=jnp.where(gives_up, LOST, NONE))
     return view.with_units(errand=select(quarry != NONE, pursuit, errand))
 
 
@@ -61,9 +67,9 @@ def _quarry(view: Viewpoint, own: Members, within: BySlot) -> BySlot:
         )
 
     reviews = view.clock.periods_ending(milliseconds(world.model.targeting.review_s)) > 0
-    keeps = able & ~reviews & (held != NONE)
+    keeps = able & ~reviews & (held >= 0)
     keeps &= take(settled(contacts.remembered(view)), jnp.maximum(held, 0))
-    choosing, no = able & ~keeps & (reviews | (held != NONE)), jnp.zeros_like(able)
+    choosing, no = able & ~keeps & (reviews | (held >= 0)), jnp.zeros_like(able)
     chosen = missions.choose(
         view, choosing, wishes, Purpose.QUARRY, held=held, at_random=no, passed_over=no
     )

@@ -39,7 +39,7 @@ def fitted_out(world: World, force: Force, side: Side) -> Side:
         "mission": (System.ROUNDS, Mission(zero + NONE, zero, zero, zero, zero)),
         "errand": (System.ERRANDS, Errand(no, zero, zero, zero + NONE)),
         "discipline": (System.COMMAND, Discipline(no, zero, zero - 1)),
-        "passage": (System.ROUTES, Passage(zero, no, no, zero)),
+        "passage": (System.ROUTES, Passage(zero, zero, zero, no, no, zero)),
         "stores": (System.SUPPLY, Stores(stores_kg, no)),
         "stalled_until_ms": (System.BREAKDOWNS, zero),
         "dug_ms": (System.DIGGING, zero),

@@ -4,16 +4,19 @@ import jax.numpy as jnp
 from jax import Array
 from jaxtyping import Bool, Int32, UInt32
 
-from swjax.engine import missions
-from swjax.engine.battle import NONE, RANK_BITS
+from swjax.engine import missions, sensors, signals
+from swjax.engine.battle import NONE, RANK_BITS, milliseconds
 from swjax.engine.equipment import UNSUITABLE, Sign
+from swjax.engine.optics import Seeing
+from swjax.engine.projectiles import on_the_map
 from swjax.engine.state import Purpose, kept, to_steps
+from swjax.engine.system_state import Rounds
 from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.kernels import grid, sight
-from swjax.kernels.draws import pair_word
-from swjax.kernels.precision import log_steps, scaled
+from swjax.kernels.draws import pair_word, rounded_by
+from swjax.kernels.precision import formula, log_steps, scaled, widen
 from swjax.kernels.tables import Record, row, take
-from swjax.kernels.worklist import unless_idle
+from swjax.kernels.worklist import Item, Update, unless_idle, visit_where
 
 BySlot = Int32[Array, " slot"]
 
@@ -25,12 +28,13 @@ class _Defender(Record):
 
 
 def assign_threats(
-    view: Viewpoint, own: Members, able: Bool[Array, " slot"], free: list[BySlot]
+    view: Viewpoint, seeing: Seeing, own: Members, able: Bool[Array, " slot"], free: list[BySlot]
 ) -> BySlot:
-    """The enemy lane that each unit looks to engage in this tick, or NONE.
+    """The enemy lane that each unit engages in this tick, or NONE.
 
     Each missile that no round is making for falls to one of the loaded defenders in reach, at
-    random, and each defender takes the nearest that falls to it. `free` is each load's channels.
+    random, and each defender takes the nearest that falls to it, if its radar holds that.
+    `free` is each load's channels.
     """
     world, rounds = view.world, kept(view.side.traces.rounds)
     theirs, units = kept(view.enemy_traces.rounds), view.side.units
@@ -42,7 +46,7 @@ def assign_threats(
     none = jnp.full_like(units.men, NONE)
 
     def assign() -> BySlot:
-        reach = none
+        reach, aim_s = none, jnp.full(none.size, jnp.inf, jnp.float32)
         for load, left, loaded_ms, channels in zip(
             own.group.loads, units.rounds, units.loaded_ms, free, strict=True
         ):
@@ -51,7 +55,9 @@ def assign_threats(
             reach = jnp.maximum(
                 reach, jnp.where(ready, missions.launch_reach(world, own, load)[1], -1)
             )
-        reach = jnp.where(able, reach, -1)
+            its_aim_s = take(world.equipment.weapons.aim_s, load.weapon)
+            aim_s = jnp.where(ready, jnp.minimum(aim_s, its_aim_s), aim_s)
+        reach = jnp.where(able, jnp.minimum(reach, _watched_within(view, own)), -1)
         x, y = to_steps(theirs.fine_x), to_steps(theirs.fine_y)
         word = view.clock.dice(own.roster).word(Purpose.DEFENDER)
         pairs = grid.pair_up(
@@ -70,9 +76,31 @@ def assign_threats(
             (none + 1 + grid.NO_KEY).at[jnp.where(found, slot, none.size)].min(urgency, mode="drop")
         )
         taken = found & (urgency == take(nearest, slot))
-        return none.at[jnp.where(taken, slot, none.size)].max(jnp.arange(lanes), mode="drop")
+        lane = none.at[jnp.where(taken, slot, none.size)].max(jnp.arange(lanes), mode="drop")
+        return visit_where(lane != NONE, _if_held, (view, seeing, lane, aim_s), lane, block=72)
 
     return unless_idle(threats.any() & able.any(), assign, none)
+
+
+def _watched_within(view: Viewpoint, own: Members) -> BySlot:
+    """The reach of the radars that units have on, and that look for missiles; or -1."""
+    world, reach = view.world, jnp.full_like(own.state.men, -1)
+    for radar in own.group.radars:
+        looks = signals.coverage_of(world, "radars", radar).finds & 1 << Sign.MISSILE != 0
+        its_reach = sensors.sensor_reach(world, world.equipment.radars, radar)
+        reach = jnp.maximum(reach, jnp.where(looks, its_reach, -1))
+    return jnp.where(signals.may_emit(world, view.force, own), reach, -1)
+
+
+def _if_held(inputs: tuple[Viewpoint, Seeing, BySlot, Array], item: Item) -> Update:
+    """The defender must have had the missile on radar as long ago as it takes to aim."""
+    view, seeing, lanes, aims_s = inputs
+    lane, aim_s = take(lanes, item.index).clip(0), take(aims_s, item.index)
+    missile = as_target(view, lane, view.enemy(jnp.int32(0)), aim_s)
+    flown_ms = view.clock.now_ms - take(kept(view.enemy_traces.rounds).launched_ms, lane)
+    looks = item.wanted & (flown_ms >= milliseconds(aim_s))
+    is_held = sensors.in_sights(view, seeing, view.own(item.index), missile, looks) != sight.HIDDEN
+    return Update(item.index, jnp.where(is_held, lane, NONE))
 
 
 def _defender_key(_: tuple[()], word: Array, defender: _Defender, distance2: Array) -> list[Array]:
@@ -81,10 +109,23 @@ def _defender_key(_: tuple[()], word: Array, defender: _Defender, distance2: Arr
     return [jnp.where(distance2 <= defender.reach**2, key, grid.NO_KEY)]
 
 
-def as_target(view: Viewpoint, lane: Array, stand_in: Members) -> Members:
-    """An enemy missile as sensors meet it, written over the columns of any enemy unit."""
+@formula
+def _backed(
+    missile: Rounds, speed_m_s: Array, ago_s: Array | float, fine_per_m: Array
+) -> list[Array]:
+    run_x, run_y = widen(missile.aim_x - missile.fine_x), widen(missile.aim_y - missile.fine_y)
+    back = speed_m_s * jnp.minimum(ago_s, 1e4) * fine_per_m / (jnp.hypot(run_x, run_y) + 1e-9)
+    places = ((missile.fine_x, run_x), (missile.fine_y, run_y))
+    return [fine - rounded_by(missile.word, run * back) for fine, run in places]
+
+
+def as_target(view: Viewpoint, lane: Array, stand_in: Members, ago_s: Array | float) -> Members:
+    """An enemy missile as it stood a while ago, written over the columns of any enemy unit."""
     world, missile = view.world, row(kept(view.enemy_traces.rounds), lane)
     kind = row(world.equipment.projectiles, missile.ammunition)
+    speed_m_s = take(world.equipment.ammunition.muzzle_m_s, missile.ammunition)
+    fine_x, fine_y = on_the_map(world, *_backed(missile, speed_m_s, ago_s, world.fine_per_m))
+    missile = missile.replace(fine_x=fine_x, fine_y=fine_y)
     altitude_cm, state = scaled(kind.altitude_m, 100.0), stand_in.state
     ground_cm = sight.height_cm(
         world.terrain.ground, to_steps(missile.fine_x), to_steps(missile.fine_y)

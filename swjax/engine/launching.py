@@ -30,8 +30,7 @@ from swjax.engine.system_state import PLANNED, Mission
 from swjax.engine.system_tables import Until
 from swjax.engine.systems import System
 from swjax.engine.viewpoint import Members, Viewpoint
-from swjax.kernels.draws import Dice, uniform
-from swjax.kernels.precision import formula, narrow, scaled, widen
+from swjax.kernels.precision import formula, narrow, scaled
 from swjax.kernels.sight import HIDDEN
 from swjax.kernels.tables import Record, row, select, take
 from swjax.kernels.worklist import Item, Update, visit_where
@@ -85,7 +84,7 @@ def launch(view: Viewpoint, seeing: Seeing) -> Side:
     chosen = jnp.where(planned & ~goes_on, PLANNED, chosen)
     channels, threat = _free_channels(view, own), jnp.full_like(held, NONE)
     if world.has(System.INTERCEPTION):
-        threat = interception.assign_threats(view, own, able, channels)
+        threat = interception.assign_threats(view, seeing, own, able, channels)
 
     due = (held != NONE) & (mission.ready_ms < view.clock.end_ms)
     columns = _launcher_columns(own.state.replace(mission=mission.replace(target=held)))
@@ -104,7 +103,17 @@ def has_planned_shots(view: Viewpoint, units: Members) -> Bool[Array, "..."]:
     """Whether their legs are bombardments that they can go on with."""
     task, state = units.task(view.force), units.state
     unfinished = kept(state.mission).planned_shots < task.shots
-    return (task.until == Until.FIRED) & unfinished & (arms.pick(task.load, state.rounds) > 0)
+    load, left = arms.pick(task.load, list(zip(units.group.loads, state.rounds, strict=True)))
+    leg = row(view.force.legs, units.roster.group, state.leg)
+    in_range = _is_in_range(
+        view.world, units, load, (leg.x - state.x) ** 2 + (leg.y - state.y) ** 2
+    )
+    return (task.until == Until.FIRED) & unfinished & (left > 0) & (in_range | leg.moves)
+
+
+def _is_in_range(world: World, unit: Members, load: Load, distance2: Array) -> Bool[Array, "..."]:
+    least, longest = missions.launch_reach(world, unit, load)
+    return (distance2 >= least**2) & (distance2 <= longest**2)
 
 
 def _launcher_columns(state: Units) -> dict[str, Array]:
@@ -179,7 +188,6 @@ def _best_load(
     best: Whole = jnp.int32(NONE)
     best_preference: Whole = jnp.int32(UNSUITABLE)
     for index, load in enumerate(unit.group.loads):
-        least, longest = missions.launch_reach(world, unit, load)
         kind, by_kind = (
             row(world.equipment.projectiles, load.ammunition),
             missions.preferences(world, load),
@@ -190,7 +198,7 @@ def _best_load(
                 for applies, each in mark.kinds
             ]
         ).min()
-        fits = (state.rounds[index] > 0) & (distance2 >= least**2) & (distance2 <= longest**2)
+        fits = (state.rounds[index] > 0) & _is_in_range(world, unit, load, distance2)
         height_cm = mark.altitude_cm.clip(
             scaled(kind.floor_m, 100.0), scaled(kind.ceiling_m, 100.0)
         )
@@ -215,7 +223,7 @@ def _serve(inputs: tuple[Viewpoint, Seeing, _Calls, Array], item: Item) -> tuple
     planned = aimed_at == PLANNED
     target = view.enemy(jnp.where(intercepts | planned, 0, aimed_at).clip(0))
     if world.has(System.INTERCEPTION):
-        missile = interception.as_target(view, jnp.maximum(call.threat, 0), target)
+        missile = interception.as_target(view, jnp.maximum(call.threat, 0), target, 0.0)
         target = select(intercepts, missile, target)
     mark = _mark(view, unit, target, aimed_at, intercepts)
     bearing = arcs.bearing_deg(world, unit, to_steps(mark.fine_x), to_steps(mark.fine_y))
@@ -225,18 +233,19 @@ def _serve(inputs: tuple[Viewpoint, Seeing, _Calls, Array], item: Item) -> tuple
     weapon = row(world.equipment.weapons, load.weapon)
     flight = take(world.equipment.projectiles.flight, load.ammunition)
 
-    must_hold = intercepts | (flight == Flight.COMMAND)
+    must_hold = ~intercepts & (flight == Flight.COMMAND)
     looks = item.wanted & must_hold & (index != NONE) & target.state.present
-    engages = (index != NONE) & (
-        ~must_hold | (sensors.in_sights(view, seeing, unit, target, looks) != HIDDEN)
-    )
+    is_held = sensors.in_sights(view, seeing, unit, target, looks) != HIDDEN
+    engages = (index != NONE) & (~must_hold | is_held)
     salvo_shots = take(world.equipment.launchers.salvo_shots, load.weapon)
     opens = is_new | (mission.shots_left == salvo_shots)
     engages &= intercepts | planned | ~(opens & take(hunted, target.slot))
 
-    aimed_ms = clock.now_ms + cadence.aim_time_ms(world.model, unit, weapon.aim_s, dice)
+    aim_ms = cadence.aim_time_ms(world.model, unit, weapon.aim_s, dice)
     called = (flight == Flight.BALLISTIC) & ~planned & ~is_aircraft(unit.type.target_class)
-    aimed_ms += jnp.where(called & (aimed_at != state.sighting), _call_ms(view), 0)
+    aimed_ms = (
+        clock.now_ms + aim_ms + jnp.where(called & (aimed_at != state.sighting), _call_ms(view), 0)
+    )
     ready_ms = jnp.where(intercepts, clock.now_ms, jnp.where(is_new, aimed_ms, mission.ready_ms))
     shots_left = jnp.where(is_new, salvo_shots, mission.shots_left)
     barrels = arcs.bearing_barrels(world, load.weapon, cadence.barrels_left(unit, load), bearing)
@@ -255,7 +264,6 @@ def _serve(inputs: tuple[Viewpoint, Seeing, _Calls, Array], item: Item) -> tuple
     )
     fires = engages & (volleys.start_ms < clock.end_ms) & (most_rounds > 0) & (barrels > 0)
     fires &= _is_set(world, unit, load, mark, flight)
-    fires &= ~intercepts | _reacts(world.model, unit, weapon.aim_s, world.tick_ms, dice)
     spent, shots = (jnp.where(fires, each, 0) for each in (volleys.rounds, volleys.shots))
 
     is_over = ~planned & (shots >= shots_left)
@@ -267,8 +275,9 @@ def _serve(inputs: tuple[Viewpoint, Seeing, _Calls, Array], item: Item) -> tuple
         planned_shots=mission.planned_shots + shots * planned,
     )
     mission = select(intercepts, mission.replace(target=call.held), served)
+    busy_ms = jnp.maximum(volleys.next_ms, aim_ms * intercepts)  # it aims at the next as it loads
     after = state.replace(
-        **cadence.after_firing(unit, index, spent, volleys.start_ms + volleys.next_ms),
+        **cadence.after_firing(unit, index, spent, volleys.start_ms + busy_ms),
         mission=mission.replace(launched=mission.launched + spent),
         fired_ms=jnp.where(fires, volleys.start_ms + volleys.last_ms, state.fired_ms),
     )
@@ -284,18 +293,10 @@ def _call_ms(view: Viewpoint) -> Whole:
 
 def _is_set(world: World, unit: Members, load: Load, mark: _Mark, flight: Whole) -> Array:
     """Whether the target is in range and, for a gun on land, whether it has halted."""
-    least, longest = missions.launch_reach(world, unit, load)
     distance2 = _squared_distance(unit, mark.fine_x, mark.fine_y)
     must_halt = is_on_land(unit.type.target_class) & (flight == Flight.BALLISTIC)
     steady = ~must_halt | (unit.state.speed_cm_s == 0)
-    return steady & (distance2 >= least**2) & (distance2 <= longest**2)
-
-
-@formula
-def _reacts(model: Model, unit: Members, aim_s: Array, tick_ms: Array, dice: Dice) -> Array:
-    """The time to get a round off at a missile is exponential, with the time to aim as its mean."""
-    mean_ms = 1000 * aim_s * crew.engagement_slowness(model, unit) + 1e-9
-    return uniform(dice.word(Purpose.REACTION)) > jnp.exp(-widen(tick_ms) / mean_ms)
+    return steady & _is_in_range(world, unit, load, distance2)
 
 
 def _lead(

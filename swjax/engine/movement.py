@@ -34,7 +34,6 @@ class _Course(Record):
     run_y: Ints
     speed_m_s: Float32[Array, "..."]  # the most that its orders allow
     lead: Ints
-    leg: Ints
     route: Route | None
 
 
@@ -64,10 +63,10 @@ def move(view: Viewpoint) -> Side:
         run_y=jnp.where(marching, run_y, -own.group.facing_y << FINE_BITS),
         speed_m_s=jnp.where(marching, aim.leg.speed_m_s, jnp.inf),
         lead=orders.lead(view, to_go + aim.leg.beyond, in_step & ~aim.diverted),
-        leg=aim.index,
         route=route,
     )
-    at_rest = units.replace(speed_cm_s=jnp.zeros_like(units.speed_cm_s))
+    entered = orders.with_legs(view.side, aim.index).units
+    at_rest = entered.replace(speed_cm_s=jnp.zeros_like(units.speed_cm_s))
     moved = visit_where(
         marching | (mobile & units.running_away),
         _advance,
@@ -75,7 +74,7 @@ def move(view: Viewpoint) -> Side:
         {name: getattr(at_rest, name) for name in _MOVER_COLUMNS},
         block=528 if world.has(System.ROUTES) else 272,
     )
-    units = units.replace(**moved, formed_on_leg=aim.formed_on_leg)
+    units = entered.replace(**moved, formed_on_leg=aim.formed_on_leg)
     arrived = (units.fine_x == aim.x << FINE_BITS) & (units.fine_y == aim.y << FINE_BITS)
     if world.has(System.ROUTES):
         arrived |= marching & kept(units.passage).barred
@@ -98,8 +97,7 @@ def _is_mobile(view: Viewpoint, own: Members) -> Flags:
 
 def _carried_on(view: Viewpoint, aim: Aim, arrived: Flags) -> Side:
     """Units that have done what their legs ask go on to the next."""
-    side = orders.with_legs(view.side, aim.index)
-    view, units, task = view.replace(side=side), side.units, aim.task
+    side, units, task = view.side, view.side.units, aim.task
     done = arrived | ~aim.leg.moves
     if units.mission is not None:
         is_finished = ~launching.has_planned_shots(view, view.own())
@@ -150,7 +148,7 @@ def _advance(inputs: tuple[Viewpoint, _Course], item: Item) -> Update:
         went = (walked.fine_x - state.fine_x, walked.fine_y - state.fine_y)
         spent = _cut_short(stride[2:], length - walked.left, length, dice)
         stride = select(world.ways.routed, (*went, *spent), stride)
-        state = state.replace(passage=navigation.passage_after(walked, course.route, course.leg))
+        state = state.replace(passage=navigation.passage_after(walked, course.route))
     step_x, step_y, speed_cm_s, burnt_cm = stride
     fine_x = jnp.clip(state.fine_x + step_x, 0, terrain.width << FINE_BITS)
     fine_y = jnp.clip(state.fine_y + step_y, 0, terrain.depth << FINE_BITS)
@@ -183,20 +181,20 @@ def _hindrance(view: Viewpoint, unit: Members) -> Float32[Array, ""] | float:
     world = view.world
     if not world.has(System.OBSTACLES | System.SEA | System.HULLS):
         return 1.0
-    in_wire = world.has(System.OBSTACLES) and navigation.is_in_wire(view, unit)
+    in_wire = navigation.wire_underfoot(view, unit) if world.has(System.OBSTACLES) else 0.0
     is_hull = unit.platform(world).staying_power_kg > 0
     return _hindered(world.model, unit, world.weather.sea_state, in_wire, is_hull)
 
 
 @formula
 def _hindered(
-    model: Model, unit: Members, sea_state: Array, in_wire: Array | bool, is_hull: Array
+    model: Model, unit: Members, sea_state: Array, in_wire: Array | float, is_hull: Array
 ) -> Float32[Array, ""]:
     """A hull's speed goes as the root of what is left of it."""
     afloat = unit.type.target_class == TargetClass.SHIP
     share = jnp.where(is_hull, jnp.sqrt(widen(unit.state.men) / widen(unit.type.men)), 1.0)
     share *= jnp.where(afloat, 1 - model.sea.slowing_per_state * sea_state, 1.0)
-    return narrow(share * jnp.where(in_wire, model.works.wire_going, 1.0))
+    return narrow(share / (1 + in_wire * (1 / model.works.wire_going - 1)))
 
 
 def _slope_cm_per_cell(world: World, x: Ints, y: Ints) -> tuple[Ints, Ints]:

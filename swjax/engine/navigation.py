@@ -6,15 +6,15 @@ It walks a cell at a time, so no length of tick lets it jump a river.
 
 import jax.numpy as jnp
 from jax import Array, lax
-from jaxtyping import Bool, Int32
+from jaxtyping import Bool, Float32, Int32
 
 from swjax.engine import exposure
 from swjax.engine.battle import FINE_BITS
 from swjax.engine.equipment import TargetClass
 from swjax.engine.orders import Aim
 from swjax.engine.projectiles import on_the_map
-from swjax.engine.state import kept
-from swjax.engine.system_state import Passage
+from swjax.engine.state import Fate, kept
+from swjax.engine.system_state import Approach, Passage
 from swjax.engine.system_tables import (
     DIRECT,
     LAYER_BITS,
@@ -29,6 +29,7 @@ from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.kernels.draws import Word, pair_word, rounded_by
 from swjax.kernels.precision import formula, scaled, widen
 from swjax.kernels.tables import Record, select, take
+from swjax.kernels.worklist import unless_idle
 
 Ints = Int32[Array, "..."]
 Flags = Bool[Array, "..."]
@@ -39,7 +40,13 @@ _LONG_WAY = 1 << 12 + FINE_BITS
 
 class Route(Record):
     field: Ints  # plus 1; 0 for a unit that goes straight
-    closing: Flags  # on its last, straight approach to its station
+    approach: Ints
+    detour: Ints
+
+    @property
+    def closing(self) -> Flags:
+        """Whether it makes straight for its station."""
+        return (self.approach == Approach.CUTTING_ACROSS) | (self.approach == Approach.LAST)
 
 
 class Walk(Record):
@@ -47,6 +54,7 @@ class Walk(Record):
     fine_y: Ints
     left: Ints  # of the stride
     mines: Ints
+    stopped_by: Ints
     stuck: Flags
     barred: Flags
 
@@ -69,22 +77,55 @@ def _offset(entry: Ints) -> Place:
     return (jnp.right_shift(east, shift) & 3) - 1, (jnp.right_shift(north, shift) & 3) - 1
 
 
+def _entry_on(ways: Ways, route: Route, place: Place) -> Ints:
+    entry = _entry(ways, route.field, place)
+    return jnp.where(route.approach == Approach.BY_THE_CENTRE, entry & ~DIRECT, entry)
+
+
 def plan(view: Viewpoint, own: Members, aim: Aim, on_orders: Flags) -> tuple[Route, Ints]:
     """Each unit's route, and the steps that it has to go round by it; 0 if it goes straight."""
-    ways, units = view.world.ways, view.side.units
-    field = jnp.where(on_orders, aim.task.field, 0)
+    ways, units, passage = view.world.ways, view.side.units, kept(view.side.units.passage)
+    field, detour = jnp.where(on_orders, aim.task.field, 0), passage.detour
+    if view.world.has(System.OBSTACLES):
+        detour = _given_up(view, own)
+        other = take(ways.detours, jnp.maximum(field - 1, 0), detour)
+        field = jnp.where((field > 0) & (other > 0), other, field)
     entry = _entry(ways, field, (units.fine_x, units.fine_y))
-    to_go = scaled(entry >> TO_GO_SHIFT, ways.cell_fine >> FINE_BITS)
+    cell_steps = ways.cell_fine >> FINE_BITS
+    to_go = scaled(entry >> TO_GO_SHIFT, cell_steps)
     offset = exposure.length(aim.x - aim.leg.x, aim.y - aim.leg.y)
-    is_near = to_go <= offset + (offset >> 1) + (ways.cell_fine >> FINE_BITS - 1)
-    closing = (field > 0) & (is_near | (kept(units.passage).closing_leg == aim.index))
-    goes_round = ~closing & (entry & DIRECT == 0)
-    return Route(jnp.where(closing, 0, field), closing), jnp.where(goes_round, to_go, 0)
+    is_near = (entry & DIRECT != 0) & (to_go <= offset + (offset >> 1))
+
+    approach = jnp.where(aim.index == units.leg, passage.approach, 0)
+    approach = jnp.maximum(approach, jnp.where(is_near, int(Approach.CUTTING_ACROSS), 0))
+    approach = jnp.where(to_go <= cell_steps, int(Approach.LAST), approach)
+    route = Route(field, jnp.where(field > 0, approach, 0), detour)
+    goes_round = (route.approach == Approach.BY_THE_CENTRE) | (entry & DIRECT == 0)
+    route = route.replace(field=jnp.where(route.closing, 0, field))
+    return route, jnp.where(goes_round & ~route.closing, to_go, 0)
+
+
+def _given_up(view: Viewpoint, own: Members) -> Ints:
+    """Units wait at an obstacle only while some engineer of theirs has yet to work on it."""
+    units, tasks, passage = view.side.units, view.force.support.tasks, kept(view.side.units.passage)
+
+    def given_up() -> Ints:
+        groups, legs = tasks.obstacle.shape
+        group = jnp.where(own.roster.real & (units.fate == Fate.NOT_LOST), own.roster.group, groups)
+        earliest = jnp.full(groups, legs).at[group].min(units.leg, mode="drop")
+        to_come = jnp.where(jnp.arange(legs)[None] >= earliest[:, None], tasks.obstacle, 0)
+        awaited = jnp.zeros_like(view.force.support.waits_at).at[to_come].set(True).at[0].set(True)
+        # It makes one detour, or it could go to and fro between two gaps.
+        may_change = (passage.detour == 0) | take(view.force.support.waits_at, passage.stopped_by)
+        gives_up = may_change & ~take(awaited, passage.stopped_by)
+        return jnp.where(gives_up, passage.stopped_by, passage.detour)
+
+    return unless_idle(passage.stopped_by > 0, given_up, passage.detour)
 
 
 def heading(view: Viewpoint, unit: Members, route: Route, run: Place) -> Place:
     """The way that a unit sets off: along its field, or else along the run to its goal."""
-    entry = _entry(view.world.ways, route.field, (unit.state.fine_x, unit.state.fine_y))
+    entry = _entry_on(view.world.ways, route, (unit.state.fine_x, unit.state.fine_y))
     east, north = _offset(entry)
     return select(entry & DIRECT == 0, (east * _LONG_WAY, north * _LONG_WAY), run)
 
@@ -107,26 +148,30 @@ def is_closed(view: Viewpoint, obstacle: Ints) -> Flags:
     return (obstacle > 0) & (at_start ^ is_worked(view, obstacle))
 
 
-def is_in_wire(view: Viewpoint, unit: Members) -> Flags:
-    """Vehicles crush it."""
+def wire_underfoot(view: Viewpoint, unit: Members) -> Float32[Array, ""]:
+    """The share of a unit's way that lies through wire. Vehicles crush it."""
     ways = view.world.ways
     cell = take(ways.cells, *_cell(ways, (unit.state.fine_x, unit.state.fine_y)))
     on_foot: Flags = unit.type.target_class == TargetClass.INFANTRY
-    return on_foot & is_closed(view, _obstacle(cell, Layer.WIRE))
+    wire = _obstacle(cell, Layer.WIRE)
+    return jnp.where(on_foot & is_closed(view, wire), take(ways.obstacles.filled_share, wire), 0.0)
 
 
-def _hindrance(view: Viewpoint, traffic: Ints, here: Ints, there: Ints) -> tuple[Flags, Flags]:
-    """Whether one cell is barred for good to a unit in another, and whether it is for now."""
+def _hindrance(
+    view: Viewpoint, traffic: Ints, detour: Ints, here: Ints, there: Ints
+) -> tuple[Flags, Ints]:
+    """Whether one cell is barred for good to a unit in another, and any obstacle that stops it."""
     barred = (there >> traffic) & 1 == 0
     if not view.world.has(System.OBSTACLES):
-        return barred, barred
+        return barred, jnp.zeros_like(there)
     gap, mines = _obstacle(there, Layer.GAPS), _obstacle(there, Layer.MINES)
     stops = (traffic == Traffic.VEHICLES) | (
         (traffic == Traffic.INFANTRY) & take(view.world.ways.obstacles.stops_infantry, gap)
     )
-    waits = take(view.force.support.waits_at, mines) & (mines != _obstacle(here, Layer.MINES))
-    stops &= gap != _obstacle(here, Layer.GAPS)
-    return barred, barred | (stops & is_closed(view, gap)) | (waits & is_closed(view, mines))
+    stops &= (gap != _obstacle(here, Layer.GAPS)) & is_closed(view, gap)
+    waits = take(view.force.support.waits_at, mines) & (mines != detour)
+    waits &= (mines != _obstacle(here, Layer.MINES)) & is_closed(view, mines)
+    return barred, jnp.where(stops, gap, jnp.where(waits, mines, 0))
 
 
 def _mines_met(view: Viewpoint, cell: Ints, length: Ints) -> Ints:
@@ -164,7 +209,7 @@ def walk(
 
     def step(so_far: Walk) -> Walk:
         here, most = (so_far.fine_x, so_far.fine_y), jnp.minimum(so_far.left, ways.cell_fine)
-        (line, column), entry = _cell(ways, here), _entry(ways, route.field, here)
+        (line, column), entry = _cell(ways, here), _entry_on(ways, route, here)
         east, north = _offset(entry)
         centre = [
             at * ways.cell_fine + (ways.cell_fine >> 1) for at in (column + east, line + north)
@@ -181,8 +226,11 @@ def walk(
         for number, (place, length) in reversed(list(enumerate(tries))):
             at = _cell(ways, on_the_map(world, *place))
             cell, leaves = take(ways.cells, *at), (at[0] != line) | (at[1] != column)
-            barred, stopped = _hindrance(view, traffic, own_cell, cell)
-            goes = ~(stopped & leaves)
+            barred, obstacle = _hindrance(view, traffic, route.detour, own_cell, cell)
+            goes = ~((barred | (obstacle > 0)) & leaves)
+            after = after.replace(
+                stopped_by=jnp.where(after.stuck & (obstacle > 0), obstacle, after.stopped_by)
+            )
             if number:
                 goes &= ~route.closing & ((place[0] != here[0]) | (place[1] != here[1]))
             mines = jnp.minimum(so_far.mines + _mines_met(view, cell, length), 1 << 29)
@@ -200,10 +248,18 @@ def walk(
         )
 
     no = jnp.bool(False)
-    start = Walk(unit.state.fine_x, unit.state.fine_y, stride, jnp.int32(0), no, no)
+    start = Walk(unit.state.fine_x, unit.state.fine_y, stride, jnp.int32(0), jnp.int32(0), no, no)
     return lax.while_loop(goes_on, step, start)
 
 
-def passage_after(walked: Walk, route: Route, leg: Ints) -> Passage:
+def passage_after(walked: Walk, route: Route) -> Passage:
     """What a unit keeps of its walk."""
-    return Passage(jnp.where(route.closing, leg, 0), walked.stuck, walked.barred, walked.mines)
+    turns_back = walked.barred & (route.approach == Approach.CUTTING_ACROSS)
+    return Passage(
+        approach=jnp.where(turns_back, int(Approach.BY_THE_CENTRE), route.approach),
+        detour=route.detour,
+        stopped_by=walked.stopped_by,
+        stuck=walked.stuck,
+        barred=walked.barred & ~turns_back,
+        mines=walked.mines,
+    )

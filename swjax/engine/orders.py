@@ -101,8 +101,8 @@ def lead(view: Viewpoint, to_go: BySlot, in_step: Bool[Array, " slot"]) -> Ints:
 def with_legs(side: Side, leg: BySlot) -> Side:
     """A unit that takes up another leg drops what belonged to the last."""
     units = side.units
-    mission, errand = units.mission, units.errand
-    if mission or errand:
+    mission, errand, passage = units.mission, units.errand, units.passage
+    if mission or errand or passage:
         leg = settled(leg)
     changes = leg != units.leg
     if mission is not None:
@@ -112,4 +112,8 @@ def with_legs(side: Side, leg: BySlot) -> Side:
         )
     if errand is not None:
         errand = select(changes, jax.tree.map(jnp.zeros_like, errand).replace(quarry=NONE), errand)
-    return side.replace(units=units.replace(leg=leg, mission=mission, errand=errand))
+    if passage is not None:
+        passage = passage.replace(approach=jnp.where(changes, 0, passage.approach))
+    return side.replace(
+        units=units.replace(leg=leg, mission=mission, errand=errand, passage=passage)
+    )

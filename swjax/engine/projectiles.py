@@ -4,7 +4,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Bool, Float64, Int32
 
-from swjax.engine import arms, crew, signals
+from swjax.engine import arms, crew, signals, waters
 from swjax.engine.battle import FINE_BITS, NEVER_MS, Weather, World
 from swjax.engine.equipment import Ammunition, Flight, Projectiles, Weapons
 from swjax.engine.parameters import Model
@@ -244,8 +244,12 @@ def _guide(view: Viewpoint, item: Item) -> tuple[Update, Update, Update]:
     )
     # An interceptor destroys itself at once, before the lane that it watched is used again.
     is_over = arrives | (round_.ends_ms < view.clock.end_ms) | (round_.intercepts & ~quarry.guides)
-    state = jnp.where(is_over, int(RoundState.SPENT), int(RoundState.FLYING))
     x, y = on_the_map(world, x, y)
+    if world.has(System.SEA):
+        aground = waters.crosses_land(world.ways, (round_.fine_x, round_.fine_y), (x, y))
+        aground &= kind.runs_in_water > 0
+        is_over, strikes = is_over | aground, strikes & ~aground
+    state = jnp.where(is_over, int(RoundState.SPENT), int(RoundState.FLYING))
     moved = round_.replace(
         state=jnp.where(strikes, int(RoundState.BURST), state),
         fine_x=x,

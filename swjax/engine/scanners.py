@@ -4,7 +4,7 @@ import jax.numpy as jnp
 from jax import Array
 from jaxtyping import Float32
 
-from swjax.engine import signals
+from swjax.engine import signals, waters
 from swjax.engine.battle import NONE, Weather
 from swjax.engine.equipment import Coverage, Platforms, Radars, Receivers, Sonars, TargetClass
 from swjax.engine.sensors import Encounter, sensor_reach, within
@@ -62,9 +62,11 @@ def scans(view: Viewpoint, observer: Members, target: Members, meeting: Encounte
         listener = row(equipment.sonars, jnp.maximum(sonar, 0))
         listener = listener.replace(source_db=jnp.where(may_emit, listener.source_db, 0.0))
         hull = target.platform(world)
-        return _sonar_chance(
+        chance = _sonar_chance(
             world.model.sea, world.weather, meeting, listener, observer, target, hull, ping_db
         )
+        ends = [(each.state.fine_x, each.state.fine_y) for each in (observer, target)]
+        return jnp.where(waters.crosses_land(world.ways, *ends), 0.0, chance)
 
     group, may_emit = observer.group, signals.may_emit(world, view.force, observer)
     return Scans(

@@ -20,7 +20,7 @@ from swjax.kernels.worklist import Item, Update, unless_idle, visit_where
 BySlot = Int32[Array, " slot"]
 Ints = Int32[Array, "..."]
 
-_MOST_ASKED_KG = 1 << 13  # by a unit at one issue, so that all the demands on a depot fit int32
+_MOST_ASKED_KG = 1 << 19  # by a unit at one issue, so that thousands of such demands fit int32
 
 
 class _Needs(Record):

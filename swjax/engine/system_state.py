@@ -45,7 +45,7 @@ class Errand(Record):
     active: Bool[Array, " slot"]
     x: BySlot
     y: BySlot
-    quarry: BySlot  # the enemy slot that it pursues, or NONE
+    quarry: BySlot  # the enemy slot that it pursues, NONE, or LOST if it has given up
 
 
 class Discipline(Record):
@@ -54,8 +54,19 @@ class Discipline(Record):
     ordered_ms: BySlot  # when it acts on that
 
 
+class Approach(enum.IntEnum):
+    """How a unit goes the last of a leg, from the group's flow field to its own station."""
+
+    FAR = 0
+    CUTTING_ACROSS = 1
+    BY_THE_CENTRE = 2  # since something barred the short cut
+    LAST = 3  # from the centre; if barred now, it is as near as it will get
+
+
 class Passage(Record):
-    closing_leg: BySlot  # the leg on which it has left the flow field for its station
+    approach: BySlot
+    detour: BySlot  # the obstacle that it has given up waiting at, or 0
+    stopped_by: BySlot  # an obstacle, or 0
     stuck: Bool[Array, " slot"]
     barred: Bool[Array, " slot"]  # stuck at ground that will never let it through
     mines: BySlot  # met in the last tick for each metre of track, times 2^MINE_BITS

@@ -44,6 +44,7 @@ class Tasks(Record):
     searches: Bool[Array, "group leg"]
     takes_off: Bool[Array, "group leg"]
     homeward: Bool[Array, "group leg"]
+    egress: ByLeg  # the leg from which it withdraws, where that is still to come; or 0
     altitude_m: Float32[Array, "group leg"]
     pursue_within_m: Float32[Array, "group leg"]
     radius_m: Float32[Array, "group leg"]
@@ -132,6 +133,7 @@ class Obstacles(Record):
     work_man_s: Int32[Array, " obstacle"]
     closed_at_start: Bool[Array, " obstacle"]  # enough work reverses it
     stops_infantry: Bool[Array, " obstacle"]
+    filled_share: Float32[Array, " obstacle"]  # of the ground in its cells
     mines_per_fine_step: Float32[Array, " obstacle"]  # for each metre of track, times 2^MINE_BITS
 
 
@@ -142,6 +144,7 @@ class Ways(Record):
     cell_fine: Int32[Array, ""]
     cells: Int32[Array, "north east"]
     fields: Int16[Array, "field north east"]
+    detours: Int32[Array, "field obstacle"]  # the field, plus 1, that shuns the obstacle too; or 0
     obstacles: Obstacles
 
 

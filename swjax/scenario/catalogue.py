@@ -160,7 +160,7 @@ _AMMUNITION_KEYS = {
     "explosive": (*_HARMFUL, "penetration_mm"),
     "smoke": ("smoke_m2",),
 }
-_OF_GUIDED = ("radar_cross_section_m2", "floor_m", "ceiling_m")
+_OF_GUIDED = ("runs_in_water", "radar_cross_section_m2", "floor_m", "ceiling_m")
 
 
 class Ammunition(Entry):
@@ -207,6 +207,8 @@ class Ammunition(Entry):
     """In flight: the share that leave the launcher working and on course. By default all."""
     seeker_range_m: Annotated[float, Field(ge=1, le=1e7)] | None = None
     """Homing, anti-radiation: how near it must come to lock on. By default any distance."""
+    runs_in_water: bool | None = None
+    """Guided flight: makes it a torpedo, which is lost if it meets land."""
     floor_m: Altitude | None = None
     """Guided flight: the lowest aircraft that it is fired at."""
     ceiling_m: Altitude | None = None

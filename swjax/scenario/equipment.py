@@ -177,6 +177,7 @@ def _projectiles(rounds: list[Ammunition]) -> tables.Projectiles:
         rounds,
         flight=_codes(Flight, [each.flight or "direct" for each in rounds]),
         preference=_preferences(rounds, flying=True),
+        runs_in_water=[bool(each.runs_in_water) for each in rounds],
         warhead_kg=[each.warhead_kg or each.lethal_area_m2 / _LETHAL_M2_PER_KG for each in rounds],
         **{key: _or(default, rounds, key) for key, default in defaults.items()},
     )

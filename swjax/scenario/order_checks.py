@@ -11,7 +11,9 @@ from swjax.scenario.schema import Scenario
 from swjax.scenario.terrain import Floats, check_on_map
 
 
-def check_order(scenario: Scenario, order: Order, carried: Outfit, here_m: Floats) -> None:
+def check_order(
+    scenario: Scenario, order: Order, carried: Outfit, here_m: Floats, within_m: float
+) -> None:
     """Faults are placed within the order."""
     terrain, unit, catalogue = scenario.terrain, carried.unit, scenario.catalogue
     named = dict.fromkeys(
@@ -34,6 +36,10 @@ def check_order(scenario: Scenario, order: Order, carried: Outfit, here_m: Float
         order.refuse("a unit with no roads to use", "cross_country")
     if not (carried.emits(catalogue) or carried.has_sensor(catalogue, "active_sonar")):
         order.refuse("a unit with no radar, jammer or active sonar", "silent")
+    if not carried.stocks:
+        order.refuse("an unarmed unit", "pursue_within_m")
+    if unit.target_class == "aircraft":
+        order.refuse("an aircraft that cannot hover", "halt_to_fire")
     lacks = {
         "dig_in": unit.target_class in AIRCRAFT + VESSELS and "to be on land",
         "supply": unit.stores_kg is None and "stores_kg",
@@ -49,12 +55,12 @@ def check_order(scenario: Scenario, order: Order, carried: Outfit, here_m: Float
             raise PlacedError(("do",), "demolish a standing bridge, and breach anything else")
     if order.target_m and order.do == "bombard" and unit.target_class not in AIRCRAFT:
         round_ = carried.flying(catalogue)[load_for(scenario, order, carried)]
-        range_m = math.dist(here_m, order.target_m)
-        if not round_.min_range_m <= range_m <= round_.max_range_m:
+        range_m, most_m = math.dist(here_m, order.target_m), min(round_.max_range_m, within_m)
+        if not round_.min_range_m <= range_m <= most_m:
             raise PlacedError(
                 ("target_m",),
                 f"is {range_m:,.0f} m from the guns, whose range is {round_.min_range_m:,.0f} to"
-                f" {round_.max_range_m:,.0f} m; move one of them",
+                f" {most_m:,.0f} m; move one of them",
             )
 
 

@@ -120,6 +120,11 @@ def check_sequence(orders: list[Order]) -> None:
                     ("orders", index, key),
                     f"an order above starts on {signal} too, and would never run; remove one",
                 )
+    shares = [(at, o.start_on_loss_share) for at, o in enumerate(orders) if o.start_on_loss_share]
+    for (_, earlier), (index, later) in itertools.pairwise(shares):
+        if later < earlier:
+            place = ("orders", index, "start_on_loss_share")
+            raise PlacedError(place, "is less than in an order above, which would never run")
     times = [(at, each.start_s) for at, each in enumerate(orders) if each.start_s is not None]
     for (_, earlier_s), (index, later_s) in itertools.pairwise(times):
         if later_s <= earlier_s:

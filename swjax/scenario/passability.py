@@ -15,6 +15,7 @@ from swjax.engine.battle import FINE_BITS
 from swjax.engine.system_tables import MINE_BITS, Layer, Obstacles, Traffic
 from swjax.kernels.sight import CELL_BITS
 from swjax.scenario import padding
+from swjax.scenario.errors import PlacedError
 from swjax.scenario.landscape import Bridge, Minefield, Terrain
 from swjax.scenario.terrain import (
     Floats,
@@ -29,6 +30,7 @@ from swjax.scenario.terrain import (
 Mask = NDArray[np.bool_]
 
 STEEPEST_GRADE = 0.6  # that a vehicle can climb
+_MOST_OVERLAP = 0.25  # of the smaller of two obstacles
 _HALF_DIAGONAL = 0.71  # of a cell: a shape within this of its centre may reach into it
 _LAYERS = {
     "minefields": Layer.MINES,
@@ -93,19 +95,16 @@ def _cells(as_json: str) -> Cells:
     deep = painted(water, -_HALF_DIAGONAL) | is_sea.all(0) | (painted(water, 0) & is_sea.any(0))
 
     obstacle = np.zeros((len(Layer), *wet.shape), np.int32)
-    bridged, mines_per_m2 = np.zeros_like(wet), [0.0]
+    bridged, filled_shares = np.zeros_like(wet), [0.0]
+    outlines = _obstacle_outlines(terrain)
     for row, (name, (kind, each)) in enumerate(terrain.obstacles.items(), start=1):
-        outline = outline_of(each, 0.01, ("terrain", kind, name))
-        mask = painted(outline, _HALF_DIAGONAL)
+        mask = painted(outlines[name], _HALF_DIAGONAL)
         if isinstance(each, Bridge):  # with a cell's ramp at either end
-            mask = painted(_lengthened(each.line_m, 1.5 * cell_m), _HALF_DIAGONAL) & wet
+            mask = painted(_lengthened(each.line_m, 1.5 * cell_m), _HALF_DIAGONAL)
+            mask &= wet | (obstacle[Layer.GAPS] > 0)
             bridged |= mask
         obstacle[_LAYERS[kind]][mask] = row
-        # The cells cover more ground than the field, and hold the same number of mines.
-        mines = getattr(each, "mines_per_m2", 0) * round(
-            (outline & shapely.box(0, 0, *terrain.size_m)).area, 2
-        )
-        mines_per_m2.append(mines / (max(mask.sum(), 1) * cell_m**2))
+        filled_shares.append(round(outlines[name].area, 2) / (max(mask.sum(), 1) * cell_m**2))
 
     height_m = heights_cm[0] / 100
     rise_m = np.ptp(heights_cm, axis=0) / 100
@@ -122,8 +121,26 @@ def _cells(as_json: str) -> Cells:
         passable[traffic] &= ~(painted(united(closed), _HALF_DIAGONAL) | steep) | roads | bridged
     surface = sampled(np.asarray(built.surface), float(built.surface_cells_per_step) * scale, 0)
     going = np.asarray(built.areas.going, float)[surface >> 1]
-    table = _table(terrain, mines_per_m2, scale * (1 << FINE_BITS))
+    table = _table(terrain, filled_shares, scale * (1 << FINE_BITS))
     return Cells(cell_m, passable, wet & ~deep & ~bridged, obstacle, table, going, height_m)
+
+
+def _obstacle_outlines(terrain: Terrain) -> dict[str, Any]:
+    """Their parts on the map. A cell holds one of each kind, so two may meet but not coincide."""
+    whole_map, listed, outlines = shapely.box(0, 0, *terrain.size_m), terrain.obstacles, {}
+    for name, (kind, each) in listed.items():
+        place = ("terrain", kind, name)
+        outlines[name] = outline_of(each, 0.01, place) & whole_map
+        if outlines[name].is_empty:
+            raise PlacedError(place, "lies wholly off the map; move it or enlarge terrain.size_m")
+    names, shapes = list(outlines), np.array(list(outlines.values()), object)
+    for first, second in shapely.STRtree(shapes).query(shapes, "intersects").T:
+        kind, both = listed[names[second]][0], shapes[[first, second]]
+        is_alike = first < second and listed[names[first]][0] == kind != "bridges"
+        if is_alike and (both[0] & both[1]).area > _MOST_OVERLAP * shapely.area(both).min():
+            problem = f"lies over {names[first]}; draw them apart, or as one"
+            raise PlacedError(("terrain", kind, names[second]), problem)
+    return outlines
 
 
 def _lengthened(line_m: list[list[float]], by_m: float) -> Any:
@@ -139,9 +156,12 @@ def no_obstacles() -> Obstacles:
     return _table(Terrain(size_m=[10, 10]), [0.0], 1)
 
 
-def _table(terrain: Terrain, mines_per_m2: list[float], fine_per_m: float) -> Obstacles:
+def _table(terrain: Terrain, filled_shares: list[float], fine_per_m: float) -> Obstacles:
     listed = [each for _, each in terrain.obstacles.values()]
     rows, is_bridge = padding.table_rows(len(listed) + 1), [isinstance(e, Bridge) for e in listed]
+    mines_per_m2 = np.multiply(
+        filled_shares, [getattr(e, "mines_per_m2", 0) for e in (None, *listed)]
+    )
     return Obstacles(
         padding.column(
             [1, *(max(round(3600 * e.work_man_h), 1) for e in listed)], rows, np.int32, 1
@@ -150,23 +170,34 @@ def _table(terrain: Terrain, mines_per_m2: list[float], fine_per_m: float) -> Ob
             [False, *(not getattr(e, "standing", False) for e in listed)], rows, bool, False
         ),
         padding.column([False, *is_bridge], rows, bool, False),
+        padding.column(filled_shares, rows, np.float32, 0),
         padding.column(
             np.multiply(mines_per_m2, (1 << MINE_BITS) / fine_per_m), rows, np.float32, 0
         ),
     )
 
 
+def hindering(terrain: Terrain, traffic: Traffic) -> frozenset[int]:
+    """The rows of the obstacles that are in some traffic's way while they are closed."""
+    kinds = {
+        Traffic.INFANTRY: ("minefields", "bridges", "wire"),
+        Traffic.VEHICLES: ("minefields", "bridges", "ditches"),
+        Traffic.SHIPS: ("minefields",),
+    }
+    listed = enumerate(terrain.obstacles.values(), start=1)
+    return frozenset(row for row, (kind, _) in listed if kind in kinds[traffic])
+
+
 def shunned_by(
     terrain: Terrain, side: str, traffic: Traffic, worked: frozenset[int]
 ) -> frozenset[int]:
-    """The obstacles that a side knows to be in some traffic's way, and does not mean to open."""
+    """Of those, the ones that a side knows to be closed, and does not mean to open."""
 
-    def hinders(kind: str, each: Any) -> bool:
+    def is_known_closed(each: Any) -> bool:
         if isinstance(each, Minefield):
             return each.marked and each.laid_by != side
-        if isinstance(each, Bridge):
-            return not each.standing and traffic != Traffic.SHIPS
-        return traffic == (Traffic.INFANTRY if kind == "wire" else Traffic.VEHICLES)
+        return not getattr(each, "standing", False)
 
     listed = enumerate(terrain.obstacles.values(), start=1)
-    return frozenset(row for row, each in listed if hinders(*each)) - worked
+    known = {row for row, (_, each) in listed if is_known_closed(each)}
+    return hindering(terrain, traffic) & known - worked

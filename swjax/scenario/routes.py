@@ -56,6 +56,7 @@ class Task(NamedTuple):
     searches: bool = False
     takes_off: bool = False
     homeward: bool = False
+    egress: int = 0
     altitude_m: float = 0.0
     pursue_within_m: float = 0.0
     radius_m: float = 0.0
@@ -161,12 +162,15 @@ def steps_of(
     march.stay(Step(Leg(turns=True), standing))
     for index, order in enumerate(group.orders):
         with placed_within((*place, "orders", index)):
-            check_order(scenario, order, carried, march.here)
+            check_order(scenario, order, carried, march.here, group.engage_within_m)
         first, task = (
             len(march.steps),
             _task(scenario, order, standing, flies)._replace(order=index + 1),
         )
         _lay(march, scenario, order, carried, task)
+        if flies and order.do == "withdraw":
+            for at in range(1, len(march.steps)):
+                march.amend(at, egress=march.steps[at].task.egress or first)
         if order.follows_on and index:
             march.amend(first - 1, leads_on=True)
         else:
@@ -214,9 +218,13 @@ def _lay(march: _March, scenario: Scenario, order: Order, carried: Outfit, task:
         march.go(moving, point, last_room_m if number == len(points) else math.inf)
 
     if order.do in ("hold", "dig_in"):
-        march.stay(Step(Leg(halt_to_fire=halts), task._replace(digs=order.do == "dig_in")))
+        is_out = any(each.task.takes_off for each in march.steps)  # or else it waits at its base
+        task = task._replace(digs=order.do == "dig_in", takes_off=is_out)
+        march.stay(Step(Leg(halt_to_fire=halts), task))
     elif order.do == "search":
         march.amend(-1, searches=True, radius_m=order.radius_m)
+    elif order.do == "patrol" and len(points) == 1 and kind not in AIRCRAFT:
+        march.go(moving, start_m)
     elif order.do == "supply":
         march.amend(-1, until=Until.UNLOADED)
         for point in [*reversed(points[:-1]), start_m.tolist()]:
@@ -234,13 +242,11 @@ def _lay(march: _March, scenario: Scenario, order: Order, carried: Outfit, task:
     elif order.obstacle:
         obstacles = scenario.terrain.obstacles
         shape = outline_of(obstacles[order.obstacle][1], 0.01, ())
-        site = shapely.shortest_line(
-            shape & shapely.box(0, 0, *scenario.terrain.size_m), shapely.Point(march.here)
-        )
+        site = shapely.shortest_line(shape, shapely.Point(march.here))
         works = moving.changed(
             until=Until.WORKED, obstacle=list(obstacles).index(order.obstacle) + 1
         )
-        march.go(works, np.round(site.coords[0], 2), _WORK_PARTY_M)
+        march.go(works, np.round(site.coords[0], 2).clip(0, scenario.terrain.size_m), _WORK_PARTY_M)
 
     legs = len(march.steps) - first
     if order.do in ("patrol", "supply") and legs > 1:

@@ -36,6 +36,8 @@ def build_support(
     most_jammers, most_screens = (
         padding.table_rows(max(1, *map(len, e)), 1) for e in (jammers, screens)
     )
+    for name, groups, enemies in zip(scenario.sides, sides, sides[::-1], strict=True):
+        _check_side(scenario, name, groups, enemies)
     return [
         Support(
             order_delay_s=_figure(side.order_delay_s or 0),
@@ -82,6 +84,31 @@ def _check_limits(side: str, rings: Any, jammers: Any, screens: Any) -> None:
     ):
         if count > limit:
             raise PlacedError(("sides", side), f"is over the limit of {limit:,} {what}; use fewer")
+
+
+def _check_side(
+    scenario: Scenario, name: str, groups: list[Deployed], enemies: list[Deployed]
+) -> None:
+    catalogue, side = scenario.catalogue, scenario.sides[name]
+    flying = [
+        (g.outfit.stocks[at].weapon, r)
+        for g in groups
+        for at, r in g.outfit.flying(catalogue).items()
+    ]
+    with placed_within(("sides", name)):
+        if not any(each.flight == "ballistic" for _, each in flying):
+            side.refuse("a side with no guns to call on", "call_for_fire_s")
+    theirs = (each for group in enemies for each in group.outfit.flying(catalogue).values())
+    if any(each.radar_cross_section_m2 for each in theirs):
+        for weapon in (weapon for weapon, each in flying if "missile" in each.against):
+            cycle_s = max(
+                catalogue.weapons[weapon].aim_s, catalogue.weapons[weapon].shot_interval_s
+            )
+            if scenario.tick_s > cycle_s:
+                problem = (
+                    f"would slow the defence of {weapon} against missiles; use {cycle_s:g} or less"
+                )
+                raise PlacedError(("tick_s",), problem)
 
 
 def _ring_demand(scenario: Scenario, unit: Deployed, side: list[Deployed]) -> float:
@@ -209,7 +236,10 @@ def _minefields(scenario: Scenario, side: str, groups: list[Deployed]) -> dict[s
     obstacles = [None, *(each for _, each in scenario.terrain.obstacles.values())]
     rows, worked = padding.table_rows(len(obstacles)), worked_on(groups)
     has_laid = [isinstance(each, Minefield) and each.laid_by == side for each in obstacles]
-    waits = [row in worked and not laid for row, laid in enumerate(has_laid)]
+    waits = [
+        isinstance(each, Minefield) and row in worked and each.laid_by != side
+        for row, each in enumerate(obstacles)
+    ]
     return {
         "waits_at": padding.column(waits, rows, bool, False),
         "has_laid": padding.column(has_laid, rows, bool, False),

@@ -13,7 +13,7 @@ from swjax.scenario.catalogue import AIRCRAFT, VESSELS
 from swjax.scenario.errors import PlacedError
 from swjax.scenario.flow import Cell, Network, flow_field
 from swjax.scenario.landscape import Terrain
-from swjax.scenario.passability import Cells, cells_of, no_obstacles, shunned_by
+from swjax.scenario.passability import Cells, cells_of, hindering, no_obstacles, shunned_by
 from swjax.scenario.routes import Deployed, Step
 from swjax.scenario.schema import Scenario
 from swjax.scenario.support import worked_on
@@ -31,6 +31,7 @@ class _Traveller(NamedTuple):
     traffic: Traffic
     shunned: frozenset[int]
     uses_roads: bool
+    given_up: int = 0  # one more obstacle to go round
 
 
 def build_ways(
@@ -44,7 +45,7 @@ def build_ways(
                 raise PlacedError(
                     each.place, "needs water; add terrain.sea_level_m or terrain.water"
                 )
-        return _ways(False, _ONE_CELL, np.zeros((1, 1)), [], no_obstacles()), sides
+        return _ways(False, _ONE_CELL, np.zeros((1, 1)), [], {}, no_obstacles()), sides
 
     cells, as_json = cells_of(terrain), terrain.model_dump_json()
     cell_fine = round(cells.cell_m * steps_per_m(terrain)) << FINE_BITS
@@ -76,6 +77,13 @@ def build_ways(
         [routed(name, worked, each) for each in groups]
         for name, groups, worked in zip(scenario.sides, sides, map(worked_on, sides), strict=True)
     ]
+    changeable = worked_on([each for side in sides for each in side])
+    detours = {
+        (number - 1, row): wanted.setdefault((wary, goal), len(wanted) + 1)
+        for (traveller, goal), number in list(wanted.items())
+        for row in sorted(changeable & hindering(terrain, traveller.traffic) - traveller.shunned)
+        for wary in [traveller._replace(given_up=row)]
+    }
     if len(wanted) > limits.FLOW_FIELDS:
         raise PlacedError(
             ("sides",), f"over the limit of {limits.FLOW_FIELDS} places to find a way to; use fewer"
@@ -83,14 +91,31 @@ def build_ways(
     packed = sum(cells.passable[each].astype(np.int32) << each for each in Traffic)
     packed += sum(cells.obstacle[each] << len(Traffic) + LAYER_BITS * each for each in Layer)
     fields = [_field(*each) for each in wanted]
-    return _ways(True, cell_fine, packed, fields, cells.obstacles), sides
+    return _ways(True, cell_fine, packed, fields, detours, cells.obstacles), sides
 
 
-def _ways(routed: bool, cell_fine: int, cells: Any, fields: list[Any], obstacles: Any) -> Ways:
+def _ways(
+    routed: bool,
+    cell_fine: int,
+    cells: Any,
+    fields: list[Any],
+    detours: dict[Any, int],
+    obstacles: Any,
+) -> Ways:
     stack = np.zeros((padding.table_rows(max(len(fields), 1), 1), *cells.shape), np.int16)
     for at, field in enumerate(fields):
         stack[at] = field
-    parts: Any = (np.asarray(routed), np.int32(cell_fine), cells.astype(np.int32), stack, obstacles)
+    table = np.zeros((len(stack), len(obstacles.work_man_s)), np.int32)
+    for at, number in detours.items():
+        table[at] = number
+    parts: Any = (
+        np.asarray(routed),
+        np.int32(cell_fine),
+        cells.astype(np.int32),
+        stack,
+        table,
+        obstacles,
+    )
     return Ways(*parts)
 
 
@@ -140,7 +165,9 @@ def _network(traveller: _Traveller, *, unhindered: bool = False) -> Network:
     grades, nowhere = cells.height_m / cells.cell_m, np.zeros(going.shape, bool)
     if unhindered:
         return Network(~nowhere, nowhere, nowhere, going, grades)
-    barrier = np.asarray(np.isin(cells.obstacle, list(traveller.shunned)).any(0))
+    barrier = np.asarray(
+        np.isin(cells.obstacle, [*{*traveller.shunned, traveller.given_up} - {0}]).any(0)
+    )
     unbuilt = np.asarray(cells.obstacles.stops_infantry)[cells.obstacle[Layer.GAPS]]
     unbuilt &= np.isin(cells.obstacle[Layer.GAPS], list(traveller.shunned))
     return Network(cells.passable[traffic] & ~unbuilt, cells.shore, barrier, going, grades)

@@ -227,3 +227,38 @@ def test_a_helicopter_hovers_to_fire():
     fight = Fight(ground(at("ah64", 100, **go([7000, 4000])), tank), np.arange(1, 120))
     assert (fight.units("east.t55").fate[-1] != Fate.NOT_LOST).mean() > 0.8
     assert (fight.units("west.ah64").speed_cm_s == 0).any(0).all()
+
+
+def sortie(orders, unit="bomber", seconds=300):
+    west = at("car", 1000) | {unit: {"unit": unit, "base": "car", "orders": orders}}
+    battle = ground(
+        west, FAR_AWAY, catalogue={"units": {"bomber": BOMBER}, "ammunition": {"bomb": BOMB}}
+    )
+    return Fight(battle, np.arange(10, seconds, 10))
+
+
+def test_a_bomber_leaves_by_its_route_once_its_bombs_are_gone():
+    strike = {"do": "bombard", "target_m": [5000, 4000], "shots": 5}
+    fight = sortie([strike, {"do": "withdraw", "waypoints_m": [[5000, 7500]]}], seconds=120)
+    assert (fight.place("west.bomber").imag.max(0) > 6500).all()
+
+
+def test_a_bomber_flies_on_to_turn_for_a_target_inside_its_circle():
+    strike = {"do": "bombard", "target_m": [3000, 4570], "shots": 1}
+    battle = ground(
+        at("bomber", 3000, orders=[strike]),
+        FAR_AWAY,
+        catalogue={
+            "units": {"bomber": BOMBER},
+            "ammunition": {"bomb": BOMB | {"max_range_m": 300}},
+        },
+    )
+    assert (Fight(battle, 80).units("west.bomber").mission.launched == 1).all()
+
+
+def test_a_helicopter_holds_where_the_order_finds_it():
+    out = {"do": "advance", "waypoints_m": [[5000, 4000]]}
+    for hold, x_m in (({"do": "hold"}, 5000), ({"do": "hold", "start_s": 21}, 2400)):
+        fight = sortie([out, hold], "ah64")
+        assert fight.units("west.ah64").present[-1].all()
+        np.testing.assert_allclose(fight.place("west.ah64")[-1].real, x_m, atol=80)

@@ -182,3 +182,11 @@ def test_no_round_is_lost_or_held_up_at_the_fastest_rate_and_the_longest_flight(
     expected = 2 * (210 - tick_s) / (2 / 3**0.5)  # the order reaches the guns in the first tick
     assert (abs(400 - fight.units("west.gun").rounds[0][0] - expected) <= 2).all()
     assert (fight.units("east.fort").men[1] == 1000 - 400).all()
+
+
+def test_a_gun_out_of_range_passes_over_a_bombardment():
+    orders = bombardment(target_m=[7950, 4000], shots=1)["orders"] + go([500, 4000])["orders"]
+    guns = at("gun", 1000, count=4, formation="column", orders=orders)
+    units = Fight(ground(guns, FAR_AWAY), 20).units("west.gun")
+    assert (units.mission.launched == [1, 1, 1, 0]).all()
+    assert (units.leg == 2).all()

@@ -18,6 +18,14 @@ OTHER_WORDS = {
 }  # fmt: skip
 CIRCUMSTANCES = {
     "sides.*.groups.*.orders.*.route": {"terrain.routes.other": [[1400, 1900], [1500, 1900]]},
+    "catalogue.ammunition.*.runs_in_water": {
+        "terrain.hills.reef": {"at_m": [8600, 9400], "radius_m": 600, "height_m": 9},
+        "terrain.cell_m": 100,
+        "sides.east.groups.submarine.orders": [],
+        "sides.east.groups.submarine.facing_deg": 270,
+        "sides.east.groups.submarine.remove": [],
+        "terrain.hills.island": None,
+    },
     "terrain.bridges.*.standing": {"sides.east.groups.sappers.orders": []},
 }
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.arms.arena import Fight, assert_greater, at, go, ground
+from tests.battles import assert_mean
 
 pytestmark = pytest.mark.full
 
@@ -189,3 +190,66 @@ def test_a_force_sends_no_more_at_one_ship_than_its_doctrine_asks():
 
     assert (launched(0.29) == 3).all()
     assert (launched(1000) == 8).all()
+
+
+def defence(tick_s=1, others=None, **keys):
+    """The hits on a ship that meets eight missiles with interceptors."""
+    arms = {"guard_rail": {"rounds": {"interceptor": 40}}}
+    battle = ground(
+        at("launch", 1000, count=2),
+        at("guard", 5000, **keys) | (others or {}),
+        {
+            "catalogue.units.launch.weapons.launcher.rounds.missile": 4,
+            "catalogue.sensors.radar.power_w": 1e3,
+        },
+        terrain={"sea_level_m": 0},
+        tick_s=tick_s,
+        model={"bursts": {"damage_spread": 0}},
+        catalogue={
+            "signatures": {"speck": {"like": "cube", "radar_cross_section_m2": 1e-6}},
+            "weapons": {"guard_rail": {"aim_s": 2, "shot_interval_s": 0.5}},
+            "ammunition": {
+                "missile": {"radar_cross_section_m2": 1e3},
+                "interceptor": {"lethality": 0.6},
+            },
+            "units": UNITS
+            | {
+                "guard": {"like": "hull", "sensors": ["radar"], "weapons": arms},
+                "mute": {"like": "guard", "signature": "speck"},
+            },
+        },
+    )
+    return (1000 - Fight(battle, 40, 128).units("east.guard").men) / 100
+
+
+def test_defence_depends_little_on_the_tick():
+    fine, coarse = defence(0.25), defence(2)
+    assert 1 < fine.mean() < 5
+    assert abs(coarse.mean() - fine.mean()) < 1
+
+
+def test_ships_with_their_radars_off_do_not_weaken_the_defence():
+    assert_mean(defence(others=at("mute", 5000, 4500, count=7, silent=True)) - defence(), 0)
+
+
+def test_land_stops_sound_and_torpedoes():
+    def hunt(**terrain):
+        boat = at("submarine", 2000, add={"sensors": ["radar"]}, remove=["periscope"])
+        listener = at("hull", 2000, 4300, add={"sensors": ["bow_array"]})
+        battle = sea(
+            boat | listener,
+            at("hull", 5000) | at("submarine", 5000, 3500, remove=["torpedo_tube"]),
+            {
+                "catalogue.signatures.cube.length_m": 200,
+                "catalogue.signatures.submarine.underwater_noise_db": 150,
+            },
+            terrain=terrain,
+            tick_s=10,
+        )
+        fight = Fight(battle, 400)
+        assert fight.units("west.submarine").mission.launched.all()
+        return fight.found("east.submarine").mean(), (fight.units("east.hull").men < 1000).mean()
+
+    bar = {"line_m": [[3500, 0], [3500, 8000]], "width_m": 600, "height_m": 0.5}
+    assert min(hunt()) > 0.3
+    assert hunt(ridges={"bar": bar}) == (0, 0)

@@ -43,7 +43,7 @@ def test_armstrongs_salvo(ships, offence, defence, damage, mean, deviation, no_h
                 "cube": {"height_m": 20, "radar_cross_section_m2": 1e6},
             },
             "sensors": {"radar": {"power_w": 1}},
-            "weapons": {"launcher": {"aim_s": 0, "shot_interval_s": 0.5, "salvo_shots": 4}},
+            "weapons": {"launcher": {"aim_s": 0, "shot_interval_s": 2, "salvo_shots": 4}},
             "ammunition": {
                 "missile": {
                     "reliability": offence[1], "warhead_kg": damage[0], "muzzle_m_s": 60,

@@ -99,8 +99,7 @@ def test_runaways_and_pursuers_stay_out_of_the_water():
         tick_s=20,
     )
     places_m = Fight(battle, np.arange(20, 300, 20)).place("west.gunner")
-    assert (places_m[-1].real > 1900).all()
-    assert places_m.real.max() < 1980
+    assert 1900 < places_m.real.max() < 1980
 
 
 def test_units_go_out_of_their_way_for_a_road_unless_told_not_to():
@@ -152,3 +151,43 @@ def test_trenches_buildings_and_digging_in_shelter_men_from_shells():
     assert_greater(casualties(**digging), casualties(start_s=200, **digging))
     left = [{"do": "dig_in"}, {"do": "advance", "waypoints_m": [[5004, 4000]], "start_s": 200}]
     assert_greater(casualties(start_s=220, orders=left), casualties(start_s=220, **digging))
+
+
+@pytest.mark.parametrize("roads", [{}, {"r": {"line_m": [[1000, 4000], [3000, 4000]]}}])
+def test_the_flanks_of_a_wide_line_cross_too(roads):
+    bridge = {"line_m": [[1970, 4000], [2030, 4000]]}
+    terrain = {"water": {"river": ACROSS}, "bridges": {"bridge": bridge}, "roads": roads}
+    fight = march(terrain, count=10, until_s=600, **go([2400, 4000]))
+    np.testing.assert_allclose(fight.place("west.car")[-1].real, 2400, atol=1)
+
+
+@pytest.mark.parametrize("kind", ["ditches", "minefields"])
+def test_units_go_round_once_the_engineers_are_lost(kind):
+    sniper = at("gunner", 1000, 4500, engage_within_m=600)
+    terrain = {kind: {"belt": SHORT}}
+    assert arrival_s(terrain, others=engineer("breach", "belt", start_s=100), enemy=sniper) < 250
+
+
+def test_units_turn_from_a_blown_bridge_to_one_that_stands():
+    near = {"line_m": [[1970, 4400], [2030, 4400]], "work_man_h": 0.01}
+    terrain = {"water": {"river": ACROSS}, "bridges": {"near": near, "far": BRIDGE}}
+    assert (
+        arrival_s(terrain) + 80 < arrival_s(terrain, enemy=engineer("demolish", "near", 2100)) < 400
+    )
+
+
+def test_a_pursuer_that_meets_a_river_goes_back_to_its_route():
+    terrain = {"water": {"river": ACROSS}, "bridges": {"bridge": BRIDGE}}
+    keys = go([2500, 4000], pursue_within_m=3000) | {"engage_within_m": 50}
+    fight = march(terrain, "gunner", enemy=at("car", 2600, 3500), **keys)
+    assert (fight.place("west.gunner")[-1].real > 2100).all()
+
+
+def test_the_delay_of_thin_wire_does_not_depend_on_the_map():
+    for size_m in (8000, 20_000):
+        wire = {"size_m": [size_m, 8000], "wire": {"fence": ACROSS | {"width_m": 5}}}
+        assert abs(arrival_s(wire, "man") - 500 - 5 / 2 * 9) <= 10
+
+
+def test_a_bridge_spans_a_ditch():
+    assert arrival_s({"ditches": {"cut": ACROSS}, "bridges": {"bridge": BRIDGE}}) < 300

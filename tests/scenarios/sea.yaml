@@ -18,6 +18,7 @@ catalogue:
     frigate: {signature: low}
   weapons:
     torpedo_tube: {aim_s: 15}
+    close_in_gun: {shot_interval_s: 4}
     missile_canister: {aim_s: 15}
   ammunition:
     styx: {radar_cross_section_m2: 0.02, altitude_m: 1.5, min_range_m: 2000, warhead_kg: 60}
