@@ -18,7 +18,6 @@ land:
   - terrain.buildings.farm.height_m
   - terrain.buildings.farm.polygon_m.0.0
   - terrain.buildings.row.line_m.0.1
-  - terrain.ditches.cut.width_m
   - terrain.ditches.pit.polygon_m.2.0
   - terrain.minefields.belt.width_m
   - terrain.roads.lane.going
@@ -32,7 +31,6 @@ land:
   - utc_offset_h
   - weather.spells.squall.icing
   - weather.spells.squall.visibility_m
-  - weather.spells.squall.wind_from_deg
   - weather.spells.squall.wind_m_s
 
 rear:
@@ -593,3 +591,13 @@ vehicle_park:
   - model.bursts.soft_vehicle_share
   - model.bursts.light_armour_share
   - model.bursts.armour_share
+
+wide_ditch:
+  like: quiet
+  changes: {terrain.ditches.cut.width_m: 120, end.time_limit_s: 60}
+  parameters: [terrain.ditches.cut.width_m]
+
+gusts:
+  like: barrage
+  changes: {weather.timetable.0.start_s: 0, weather.spells.squall.turns_to_per_h.opening: 0}
+  parameters: [weather.spells.squall.wind_from_deg]
