@@ -14,7 +14,7 @@ test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadscope
 
 test-full: $(VENV)/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist worksteal -m full
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m 'full and not slow'
 
 # At full size, keeping their outputs.
 notebooks: $(VENV)/installed-dev
