@@ -87,7 +87,6 @@ class Purpose(enum.IntEnum):
     LAUNCH = 23
     MISSION = 24
     DEFENDER = 25
-    REACTION = 26
     ROUND = 27
     SCATTER = 28
     SHEAF = 29
