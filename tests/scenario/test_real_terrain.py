@@ -302,7 +302,7 @@ def test_holes_bow_ties_and_overhangs_keep_their_ground():
 
 def test_huge_tiny_and_intricate_polygons():
     world = [[[-179, -80], [179, -80], [179, 80], [-179, 80]]]
-    assert covered(imported(feature("Polygon", world, kind="water")).water).area == 6e6
+    assert covered(imported(feature("Polygon", world, kind="area")).areas).area == 6e6
     sheds = [patch((x, 10.2, x + 0.5, 10.7), kind="area") for x in (10.2, 500, 2999.9)]
     assert len(imported(*sheds).areas) == 3
     turn = np.linspace(0, 2 * np.pi, 3000, endpoint=False)
