@@ -6,7 +6,7 @@ about:
     follow. The mist lifts on the way, and a reserve comes up at an uncertain time.
 
 tick_s: 4
-date: 1985-09-20
+date: "1985-09-20"
 start_time: "05:30"
 terrain:
   size_m: [8000, 6000]

@@ -1,7 +1,7 @@
 about:
   title: Guns, works and command, in four minutes
 tick_s: 4
-date: 1985-09-20
+date: "1985-09-20"
 utc_offset_h: 1
 start_time: "05:35"
 terrain:
