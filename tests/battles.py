@@ -140,7 +140,7 @@ def assert_only_safe_float32(battle, monkeypatch):
     safe = {
         "mul", "min", "max", "round", "select_n", "convert_element_type", "broadcast_in_dim",
         "reshape", "squeeze", "slice", "rev", "take", "settle", "stop_gradient", "concatenate",
-        "reduce_max", "pad",
+        "reduce_max", "pad", "stack", "bitcast_convert_type",
     }  # fmt: skip
     # The bound decides nothing, and the others only add up the log-chance.
     exempt = ("observer_bounds", "under_bound", "_score", "apply")

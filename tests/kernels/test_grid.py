@@ -22,17 +22,19 @@ def pass_odd(_shared, own, other, _distance2):
 
 
 def confirm_thirds(_inputs, own, other, _wanted):
-    return jnp.where((own + other) % 3 == 0, own * SLOTS + other, grid.NO_KEY)
+    key = jnp.where((own + other) % 3 == 0, own * SLOTS + other, grid.NO_KEY)
+    return [key], [key]
 
 
 @jax.jit
 def through_the_grid(own, other, reach, present, sorted_by, culling):
     slots = jnp.arange(SLOTS)
-    bins = grid.bin_by_cell(*sorted_by, present)
+    bins = grid.bin_by_cell(*sorted_by, jnp.where(present, 0, 7))
     others = grid.crowd_of(*other, present, slots)
     pairs = grid.pair_up(grid.Crowd(*own, reach, slots), bins, others, bins, culling)
     (total,) = grid.reduce_pairs(pairs, count_each, (), "add")
-    return total, *grid.sift_pairs(pairs, pass_odd, (), confirm_thirds, ())
+    (of_own,), (of_other,) = grid.sift_pairs(pairs, pass_odd, (), confirm_thirds, ())
+    return total, of_own, of_other
 
 
 def all_pairs(own, other, reach, present):
@@ -66,8 +68,7 @@ def test_the_grid_finds_what_all_pairs_do(seed, extent, reaches, share_present, 
 
 def test_culling_skips_distant_tiles():
     x, y = np.random.default_rng(0).integers(0, 30_000, (2, 4096), np.int32)
-    everyone = np.ones(4096, bool)
-    bins, crowd = grid.bin_by_cell(x, y, everyone), grid.Crowd(x, y, x * 0 + 500, ())
+    bins, crowd = grid.bin_by_cell(x, y, 0 * x), grid.Crowd(x, y, x * 0 + 500, ())
     assert grid.pair_up(crowd, bins, crowd, bins, np.True_).near.mean() < 0.15
     assert grid.pair_up(crowd, bins, crowd, bins, np.False_).near.all()
 

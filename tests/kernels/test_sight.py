@@ -14,7 +14,8 @@ def ground_of(heights_m, cell_m, walls=()):
     """Steps are metres."""
     heights_cm = np.pad(np.rint(100 * heights_m).astype(np.int32), (0, 2), mode="edge")
     columns = np.reshape(walls, (-1, 5)).astype(np.int32).T
-    return sight.Ground(heights_cm, np.float32(256 / cell_m), sight.Walls(*columns))
+    no_canopy = (np.zeros((0, 0), np.int16), np.int32(0))
+    return sight.Ground(heights_cm, np.float32(256 / cell_m), sight.Walls(*columns), *no_canopy)
 
 
 @jax.jit
