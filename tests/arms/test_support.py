@@ -63,7 +63,7 @@ def test_a_cut_road_starves_the_front():
 def test_so_does_the_loss_of_the_depot_or_of_the_trucks():
     assert (shells_fired(front(shelling(1000))) == 20 + 2000 / 50).all()
     ambush = at("gunner", 2400, 4300, engage_within_m=650)
-    assert (shells_fired(front(ambush)) == 20).all()
+    assert (shells_fired(front(ambush, {"model.fire.lead_error_share": 0})) == 20).all()
 
 
 def test_running_out_ends_the_battle_once_the_last_round_has_landed():
