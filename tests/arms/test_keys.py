@@ -26,6 +26,7 @@ CIRCUMSTANCES = {
         "sides.east.groups.submarine.remove": [],
         "terrain.hills.island": None,
     },
+    "model.bursts.salvo_weight": {"model.bursts.salvo_weight": 0.5},
     "terrain.bridges.*.standing": {"sides.east.groups.sappers.orders": []},
 }
 
