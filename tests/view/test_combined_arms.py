@@ -163,7 +163,8 @@ def test_the_page_draws_works_smoke_and_weather(page, crossing, tmp_path):
     expect(page.locator("#weather")).to_have_text(f"weather: {thickest.spell.item()}")
     smoky = picture(page)
     assert pixels_of(smoky, style.WATER) > 500
-    assert pixels_of(smoky, style.PENS["built bridge"].line) > 20
+    page.keyboard.press("End")  # when no tanks stand on the bridge
+    assert pixels_of(picture(page), style.PENS["built bridge"].line) > 20
     page.keyboard.press("Home")
     assert pixels_of(picture(page), style.PENS["built bridge"].line) == 0
 
