@@ -3,7 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: battle install test test-full notebooks pictures test-slow test-oldest lint bench bench-gpu
+.PHONY: battle install test test-full notebooks pictures test-slow test-oldest lint
+.PHONY: bench bench-scale bench-regression bench-gpu
 
 battle: $(VENV)/installed
 	$(BIN)/swjax run 73_easting --seeds 4096
@@ -39,13 +40,28 @@ lint: $(VENV)/installed-dev
 	$(BIN)/lint-imports
 	npx --yes @biomejs/biome@2 ci
 
-bench: $(VENV)/installed-dev
-	$(BIN)/pytest bench/test_engine.py --benchmark-json=bench/results/engine.json
-	$(BIN)/pytest bench/test_combined_arms.py --benchmark-json=bench/results/combined_arms.json
+RESULTS = $(shell $(BIN)/python -m bench.hardware)
+BASE ?= main
+
+bench: bench-scale
+	$(BIN)/pytest bench/test_engine.py --benchmark-json=$(RESULTS)/engine.json
+	$(BIN)/pytest bench/test_combined_arms.py --benchmark-json=$(RESULTS)/combined_arms.json
+	$(BIN)/pytest bench/test_ranks.py --benchmark-json=$(RESULTS)/ranks.json
 	$(BIN)/pytest bench/test_sweeps.py bench/test_gradients.py \
-		--benchmark-json=bench/results/gradients_and_sweeps.json
-	$(BIN)/pytest bench/test_calibration.py --benchmark-json=bench/results/calibration.json
-	$(BIN)/pytest bench/test_replay.py --benchmark-json=bench/results/replay.json
+		--benchmark-json=$(RESULTS)/gradients_and_sweeps.json
+	$(BIN)/pytest bench/test_calibration.py --benchmark-json=$(RESULTS)/calibration.json
+	$(BIN)/pytest bench/test_replay.py --benchmark-json=$(RESULTS)/replay.json
+
+# With an empty cache, so that compile times are those of a first launch.
+bench-scale: $(VENV)/installed-dev
+	$(BIN)/pip install --quiet --editable '.[bench]'
+	cache=$$(mktemp -d); trap 'rm -r $$cache' EXIT; for part in scale peers commands; do \
+		JAX_COMPILATION_CACHE_DIR=$$cache/$$part \
+		$(BIN)/pytest bench/test_$$part.py --benchmark-json=$(RESULTS)/$$part.json || exit; \
+	done
+
+bench-regression: $(VENV)/installed
+	$(BIN)/python -m bench.regression $(BASE)
 
 bench-gpu: $(VENV)/installed-dev
 	$(BIN)/pip install --quiet --editable '.[cuda]'

@@ -1,7 +1,11 @@
+import json
+
 import jax
 import pytest
 
-FIGURES = {}
+from bench import hardware
+
+FIGURES, BASELINES = {}, {}
 
 
 @pytest.fixture
@@ -10,17 +14,27 @@ def record(benchmark, request):
 
     def keep(**figures):
         benchmark.extra_info.update(figures)
-        FIGURES[request.node.name] = benchmark.extra_info
+        FIGURES[request.node.nodeid] = benchmark.extra_info
 
     return keep
+
+
+def pytest_sessionstart():
+    """Read this machine's baselines, before the run writes over any."""
+    for file in hardware.folder().glob("*.json"):
+        for each in json.loads(file.read_text() or "{}").get("benchmarks", []):
+            BASELINES[each["fullname"]] = each["extra_info"]
 
 
 def pytest_terminal_summary(terminalreporter):
     for name, figures in FIGURES.items():
         terminalreporter.write_sep("-", name)
         for key, value in figures.items():
+            before = BASELINES.get(name, {}).get(key)
+            line = f"{key:32} {f'{value:,.3f}' if isinstance(value, float) else value}"
+            is_comparable = isinstance(value, float) and before
             terminalreporter.write_line(
-                f"{key:32} {f'{value:,.3f}' if isinstance(value, float) else value}"
+                f"{line} ({value / before:.2f} of the baseline)" if is_comparable else line
             )
 
 

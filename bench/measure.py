@@ -1,9 +1,10 @@
 """Measurements that the benchmarks and the GPU check share."""
 
+import functools
 import json
 import os
+import re
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -34,11 +35,11 @@ def launch(*arguments, **environment):
     """Run Python afresh. Returns its wall time and peak memory, with any JSON that it prints."""
     shares_the_gpu = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
     start_s = time.perf_counter()
-    with tempfile.TemporaryFile() as printed:
+    with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile("w+") as errors:
         process = psutil.Popen(
             [sys.executable, *map(str, arguments)],
             stdout=printed,
-            stderr=subprocess.DEVNULL,
+            stderr=errors,
             env=os.environ | shares_the_gpu | environment,
             cwd=ROOT,
         )
@@ -46,13 +47,16 @@ def launch(*arguments, **environment):
         while process.poll() is None:  # getrusage would count this process's memory too
             peak_bytes = max(peak_bytes, process.memory_info().rss)
             time.sleep(0.05)
-        assert process.returncode == 0, arguments
+        errors.seek(0)
+        assert process.returncode == 0, (arguments, errors.read()[-2000:])
         printed.seek(0)
         spent = {"wall_s": time.perf_counter() - start_s, "peak_mb": peak_bytes / 1e6}
         text = printed.read()
-        return (json.loads(text) if text.startswith(b"{") else {}) | spent
+        found = re.search(rb"^\{.*", text, re.MULTILINE | re.DOTALL)  # JaxMARL prints first
+        return (json.loads(found[0]) if found else {}) | spent
 
 
+@functools.cache
 def yardstick(units, launches=3):
     """Its median over fresh processes, since it varies from one to the next."""
     trials = [

@@ -14,7 +14,9 @@ def test_throughput(benchmark, record):
         swjax.load(measure.ROOT / "bench" / "combined_arms.yaml"),
         SEEDS[jax.default_backend()],
     )
-    assert ~battle.world.systems == System.SEA | System.INTERCEPTION
+    switches = System.SCHEDULE | System.TIERS | System.AGGREGATES
+    soldiers = System.RANKS | System.VOLLEYS
+    assert ~battle.world.systems == System.SEA | System.INTERCEPTION | switches | soldiers
     runs = benchmark.pedantic(swjax.run, (battle, seeds), {"progress": False})
     rate, yardstick = measure.ensemble_rate(runs), measure.yardstick(runs.units, launches=5)
     record(

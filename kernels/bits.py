@@ -4,6 +4,8 @@
 and the rest is paid only for the bits that are set.
 """
 
+import functools
+
 import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Bool, Int32, UInt32
@@ -12,6 +14,9 @@ from swjax.kernels.fusion import settled
 from swjax.kernels.tables import Record, take
 
 WORD = 32
+
+_RUN = 16
+_LEVELS_A_KERNEL = 5
 
 
 def pack(mask: Bool[Array, " item"]) -> UInt32[Array, " word"]:
@@ -45,11 +50,37 @@ class Index(Record):
     count: Int32[Array, ""]
 
 
+def short_running_totals(counts: Int32[Array, "row item"]) -> Int32[Array, "row item"]:
+    """Along rows of a few items. On a CPU this is several times faster than `jnp.cumsum`."""
+    place = lax.broadcasted_iota(jnp.int32, counts.shape, 1)
+    terms = [jnp.where(place >= at, counts[:, at, None], 0) for at in range(counts.shape[1])]
+    return settled(functools.reduce(jnp.add, terms))
+
+
+def running_totals(counts: Int32[Array, " item"]) -> Int32[Array, " item"]:
+    """`jnp.cumsum`."""
+    if counts.size <= 4 * _RUN:
+        return jnp.cumsum(counts)
+    within = short_running_totals(
+        settled(jnp.pad(counts, (0, -counts.size % _RUN))).reshape(-1, _RUN)
+    )
+    before = running_totals(within[:, -1]) - within[:, -1]
+    return (within + before[:, None]).ravel()[: counts.size]
+
+
 def build_index(words: UInt32[Array, " word"]) -> Index:
     """Count the set bits, for `locate`."""
     counts = lax.population_count(words).astype(jnp.int32)
-    through = jnp.cumsum(counts)
+    through = running_totals(counts)
     return Index(words, through - counts, through[-1])
+
+
+def set_bits_first(index: Index) -> Int32[Array, " item"]:
+    """Where each item goes if those that are set move to the front, and all else keep order."""
+    words, bit = index.words[:, None], jnp.arange(WORD, dtype=jnp.uint32)[None]
+    earlier = lax.population_count(words & (jnp.uint32(1) << bit) - 1).astype(jnp.int32)
+    earlier = (index.before[:, None] + earlier).ravel()
+    return jnp.where(unpack(index.words), earlier, index.count + jnp.arange(earlier.size) - earlier)
 
 
 def locate(index: Index, rank: Int32[Array, " n"]) -> tuple[Int32[Array, " n"], Int32[Array, " n"]]:
@@ -59,6 +90,9 @@ def locate(index: Index, rank: Int32[Array, " n"]) -> tuple[Int32[Array, " n"], 
     for level in reversed(range(last.bit_length())):
         probe = jnp.minimum(word + (1 << level), last)
         word = jnp.where(take(index.before, probe) <= rank, probe, word)
+        # A CPU overlaps short chains of reads better than one long one.
+        if level % _LEVELS_A_KERNEL == 0 and 0 < level < last.bit_length() - 3:
+            word = settled(word)
 
     word = settled(word)
     pattern, skipped = settled((take(index.words, word), rank - take(index.before, word)))

@@ -71,6 +71,11 @@ def rounded_by(word: Word, value: Real) -> Int32[Array, "..."]:
     return jnp.floor(value + uniform(word)).astype(jnp.int32)
 
 
+def each_rounded_by(word: Word, *values: Real) -> list[Int32[Array, "..."]]:
+    """`rounded_by` for several values."""
+    return [rounded_by(pair_word(word, jnp.uint32(at)), each) for at, each in enumerate(values)]
+
+
 @jax.jit
 def scored(chance: Real) -> Real:
     """The same chance. Its name tells `dataflow` that the score accounts for what follows."""

@@ -1,23 +1,24 @@
 """Pairs of units within reach of each other, found by grid binning.
 
-Units are ordered by grid cell along a Z curve, and that order is cut into tiles. Only pairs of
-tiles whose bounding boxes are in reach are visited. The boxes come from current positions, so a
-stale order costs time but never changes a result, and a tile has no capacity to overflow.
+Units are ordered by grid cell along a Hilbert curve, and those that take part are cut into tiles
+in that order. Only pairs of tiles whose bounding boxes are in reach are visited. The boxes come
+from current positions, so a stale order costs time but never changes a result, and a tile has no
+capacity to overflow.
 """
 
-import functools
-from collections.abc import Callable, Sequence
+import dataclasses
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
-from jaxtyping import Bool, Int32
+from jaxtyping import Bool, Int32, UInt32
 
 from swjax.kernels import bits
 from swjax.kernels.fusion import settled
 from swjax.kernels.tables import Record, row, shape_of, take
-from swjax.kernels.worklist import Combine, Item, Update, Visitor, visit_where
+from swjax.kernels.worklist import Item, Update, visit_where
 
 TILE = bits.WORD
 MAX_COORDINATE = (1 << 15) - 1  # so that a squared distance fits int32
@@ -28,10 +29,14 @@ NO_KEY = (1 << 31) - 1
 # Up to here the few tiles are cut from the slots as they are, which keeps groups together anyway.
 MOST_SLOTS_UNSORTED = 256
 
-_CELL_BITS = 5
+# Up to here the box of every tile is tested against every other. Beyond, blocks of tiles go first.
+MOST_TILES_UNBLOCKED = 256
 
-# Blocks of work. At a power of two, a kernel's many columns would evict each other from the cache.
-_TILES_REDUCED, _TILES_SIEVED, _PAIRS_CONFIRMED = 63, 255, 528
+_CELL_BITS = 2
+_TILES_FILLED, _BLOCKS_TESTED = 63, 31
+_PERMUTATION: dict[str, Any] = {
+    "unique_indices": True, "mode": "promise_in_bounds", "wrap_negative_indices": False,
+}  # fmt: skip
 
 
 class Bins(Record):
@@ -42,7 +47,7 @@ class Bins(Record):
 
 
 class Crowd(Record):
-    """One end of the pairs: positions from 0 to MAX_COORDINATE, and any other columns.
+    """One end of the pairs: positions from 0 to MAX_COORDINATE, and other columns of 32 bits.
 
     A seeker pairs with every other at or within its `reach`. Others take part unless theirs is
     ABSENT.
@@ -59,8 +64,20 @@ def crowd_of(x: Array, y: Array, present: Bool[Array, " slot"], columns: Any) ->
     return Crowd(x, y, jnp.where(present, 0, ABSENT), columns)
 
 
-# (shared values, seekers' columns, others' columns, squared distance) -> a value for each pair
-PairFunction = Callable[[Any, Any, Any, Int32[Array, "other seeker"]], Any]
+class Few(Record):
+    """A crowd whose columns are worked out only for those that take part, if that saves time.
+
+    `rows(inputs, slots)` gives the crowd of some slots, and `rows(inputs)` that of all. It reads
+    `inputs` as the visitor of a work list does.
+    """
+
+    takes_part: Bool[Array, " slot"]
+    inputs: Any
+    rows: Callable[..., Crowd] = dataclasses.field(metadata={"static": True})
+
+    def crowd(self, *slots: Array) -> Crowd:
+        crowd = self.rows(self.inputs, *slots)
+        return crowd.replace(reach=jnp.where(take(self.takes_part, *slots), crowd.reach, ABSENT))
 
 
 def bin_by_cell(
@@ -70,9 +87,16 @@ def bin_by_cell(
 
     Tiers keep apart those that would spoil each other's tiles: the absent, and the far-reaching.
     """
-    cell = tier << 2 * (15 - _CELL_BITS)
-    for place, bit in enumerate(range(_CELL_BITS, 15)):
-        cell |= (((x >> bit) & 1) << 2 * place) | (((y >> bit) & 1) << 2 * place + 1)
+
+    def halve(level: Array, so_far: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
+        """Note the quadrant, and turn it so that its part of the curve joins on."""
+        cell, x, y = so_far
+        east, north = (x >> 14 - level) & 1, (y >> 14 - level) & 1
+        mirror = -(east & ~north)
+        turned = jnp.where(north == 0, y ^ mirror, x), jnp.where(north == 0, x ^ mirror, y)
+        return cell << 2 | (3 * east) ^ north, *turned
+
+    cell, _, _ = lax.fori_loop(0, 15 - _CELL_BITS, halve, (tier, x, y))
     slots = jnp.arange(x.size)
     order = lax.sort_key_val(cell, slots)[1]
     return Bins(order, jnp.zeros_like(slots).at[order].set(slots, unique_indices=True))
@@ -83,208 +107,200 @@ def unsorted(slots: int) -> Bins:
     return Bins(jnp.arange(slots), jnp.arange(slots))
 
 
-class Pairs(NamedTuple):
-    """Two crowds as [tile, member] arrays, and which pairs of tiles to visit."""
+class Boxes(Record):
+    """The bounds of each tile, and the longest reach in it."""
 
-    seekers: Crowd
-    others: Crowd
-    seeker_bins: Bins
-    other_bins: Bins
-    near: Bool[Array, "tile tile"]
+    west: Int32[Array, " tile"]
+    east: Int32[Array, " tile"]
+    south: Int32[Array, " tile"]
+    north: Int32[Array, " tile"]
+    reach: Int32[Array, " tile"]
+
+
+class Tiles(Record):
+    """A crowd in tiles. Its columns share one array, so that one gather reads a whole tile."""
+
+    words: Int32[Array, "tile column member"]
+    bins: Bins  # the order of its members
+    layout: tuple[Any, tuple[Any, ...]] = dataclasses.field(metadata={"static": True})
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Tiles, and members of each."""
+        return shape_of(self.words)[::2]
+
+    def crowd(self, *tile: Array) -> Crowd:
+        """Of one tile, or as [tile, member] arrays."""
+        # The barrier keeps XLA from repeating the gather inside a loop over pairs.
+        words, (structure, dtypes) = settled(take(self.words, *tile)), self.layout
+        columns = [lax.bitcast_convert_type(words[..., at, :], to) for at, to in enumerate(dtypes)]
+        crowd: Crowd = jax.tree.unflatten(structure, columns)
+        return crowd
+
+    def in_slot_order(self, by_tile: Any) -> Any:
+        """Columns by [tile, member], as columns by slot."""
+        columns, place = jax.tree.map(jnp.ravel, by_tile), self.bins.place
+        return row(columns, place) if place.size > MOST_SLOTS_UNSORTED else columns
+
+
+class Pairs(NamedTuple):
+    """Two crowds, and which pairs of their tiles to visit."""
+
+    seekers: Tiles
+    others: Tiles
+    near: Bool[Array, "tile tile"] | UInt32[Array, "tile word"]  # packed if the crowds are sorted
+
+    @property
+    def is_packed(self) -> bool:
+        return bool(jax.tree.leaves(self.near)[0].dtype != bool)
+
+    def tiles_of(self, item: Item) -> tuple[Array, Array]:
+        """The seekers' and the others' tile for a place in `near`."""
+        stride = shape_of(self.near)[1] * (bits.WORD if self.is_packed else 1)
+        return lax.div(item.index, stride), lax.rem(item.index, stride)
+
+    def tile_pairs(self) -> Int32[Array, ""]:
+        """How many pairs of tiles are to be visited."""
+        each = lax.population_count(self.near) if self.is_packed else self.near
+        return each.sum(dtype=jnp.int32)
 
 
 def pair_up(
-    seekers: Crowd, seeker_bins: Bins, others: Crowd, other_bins: Bins, culling: Bool[Array, ""]
+    seekers: Crowd | Few,
+    seeker_bins: Bins,
+    others: Crowd | Few,
+    other_bins: Bins,
+    culling: Bool[Array, ""],
 ) -> Pairs:
-    """Tile two crowds. Without `culling` every pair of tiles is visited."""
-    seekers, others = _tiled(seekers, seeker_bins), _tiled(others, other_bins)
-
-    def gap(own: Array, other: Array) -> Array:
-        (own_low, own_high), (low, high) = _extent(own, seekers), _extent(other, others)
-        return jnp.maximum(low[None] - own_high[:, None], own_low[:, None] - high[None]).clip(0)
-
-    reach = seekers.reach.max(1)[:, None]
-    near = gap(seekers.x, others.x) ** 2 + gap(seekers.y, others.y) ** 2 <= reach**2
-    near &= (reach != ABSENT) & (others.reach.max(1)[None] != ABSENT)
-    return Pairs(seekers, others, seeker_bins, other_bins, near | ~culling)
+    """Tile two crowds. Without `culling` tiles are paired however far apart they are."""
+    return pair_tiles(tiled(seekers, seeker_bins), tiled(others, other_bins), culling)
 
 
-def _tiled(crowd: Crowd, bins: Bins) -> Crowd:
-    if bins.order.size > MOST_SLOTS_UNSORTED:
-        crowd = row(settled(crowd), bins.order)
-    tiled: Crowd = jax.tree.map(lambda column: column.reshape(-1, min(TILE, column.size)), crowd)
-    return settled(tiled)
+def pair_tiles(seekers: Tiles, others: Tiles, culling: Bool[Array, ""]) -> Pairs:
+    """`pair_up`, for crowds that are `tiled` already."""
+    return _pair_boxes(seekers, others, boxes_of(seekers), boxes_of(others), culling)
 
 
-def _extent(coordinate: Array, crowd: Crowd) -> tuple[Array, Array]:
-    present = crowd.reach != ABSENT
-    low = jnp.where(present, coordinate, MAX_COORDINATE).min(1)
-    return low, jnp.where(present, coordinate, 0).max(1)
+def _pair_boxes(
+    seekers: Tiles, others: Tiles, own: Boxes, theirs: Boxes, culling: Bool[Array, ""]
+) -> Pairs:
+    own = own.replace(reach=jnp.where(culling | (own.reach == ABSENT), own.reach, UNLIMITED_REACH))
+    if max(seekers.bins.order.size, others.bins.order.size) <= MOST_SLOTS_UNSORTED:
+        return Pairs(seekers, others, _are_near(own, theirs))
+    return Pairs(seekers, others, _packed_near(*settled((own, theirs))))
 
 
-def _in_slot_order(tiles: Any, bins: Bins) -> Any:
-    columns = jax.tree.map(jnp.ravel, tiles)
-    return row(columns, bins.place) if bins.place.size > MOST_SLOTS_UNSORTED else columns
+def pair_within(tiles: Tiles, wanted: Bool[Array, " slot"], culling: Bool[Array, ""]) -> Pairs:
+    """Each pair of tiles of one crowd once, if either has a member that is `wanted`.
 
-
-def _evaluate_tiles(
-    function: PairFunction, shared: Any, pairs: Pairs, item: Item
-) -> tuple[Array, Array, Bool[Array, "other seeker"], Any]:
-    tiles = shape_of(pairs.near)[1]
-    own_tile, other_tile = lax.div(item.index, tiles), lax.rem(item.index, tiles)
-    # The barrier keeps XLA from repeating the gathers inside the loop over pairs.
-    seekers, others, shared = settled(
-        (row(pairs.seekers, own_tile), row(pairs.others, other_tile), shared)
-    )
-    seekers = jax.tree.map(lambda column: column[None, :], seekers)
-    others = jax.tree.map(lambda column: column[:, None], others)
-    distance2 = (seekers.x - others.x) ** 2 + (seekers.y - others.y) ** 2
-    in_reach = (distance2 <= seekers.reach * abs(seekers.reach)) & (others.reach != ABSENT)
-    values = function(shared, seekers.columns, others.columns, distance2)
-    return own_tile, other_tile, in_reach, values
-
-
-@functools.cache
-def _narrower(could_meet: PairFunction) -> Visitor:
-    def visit(inputs: tuple[Any, Crowd, tuple[Array, ...], Any], item: Item) -> Update:
-        shared, tiled, boxes, summaries = inputs
-        own_tile, other_tile = (
-            divide(item.index, shape_of(boxes[0])[0]) for divide in (lax.div, lax.rem)
-        )
-        seekers, (west, east, south, north), summary, shared = settled(
-            (row(tiled, own_tile), row(boxes, other_tile), row(summaries, other_tile), shared)
-        )
-        distance2 = (seekers.x - seekers.x.clip(west, east)) ** 2
-        distance2 += (seekers.y - seekers.y.clip(south, north)) ** 2
-        in_reach = distance2 <= seekers.reach * abs(seekers.reach)
-        return Update(
-            item.index, (in_reach & could_meet(shared, seekers.columns, summary, distance2)).any()
-        )
-
-    return visit
-
-
-def narrowed(pairs: Pairs, could_meet: PairFunction, shared: Any, summaries: Any) -> Pairs:
-    """Drop the pairs of tiles in which no seeker could meet even the best case in the other's box.
-
-    `summaries` has a row for each tile of others. It pays where the pass over pairs is costly.
+    Here two members are in reach if squares of their two reaches about them overlap.
     """
-    boxes = (*_extent(pairs.others.x, pairs.others), *_extent(pairs.others.y, pairs.others))
-    near = pairs.near.ravel()
-    inputs = (shared, pairs.seekers, boxes, summaries)
-    near = visit_where(near, _narrower(could_meet), inputs, near, block=_TILES_SIEVED)
-    return pairs._replace(near=near.reshape(pairs.near.shape))
+    grown, number = grown_boxes(tiles), jnp.arange(tiles.shape[0])
+    pairs = _pair_boxes(tiles, tiles, grown, grown, culling)
+    has_any = take(wanted, tiles.bins.order).reshape(tiles.shape).any(1)
+    if not pairs.is_packed:
+        chosen = (number[:, None] <= number[None]) & (has_any[:, None] | has_any[None])
+        return pairs._replace(near=pairs.near & chosen)
+    earlier = jax.vmap(bits.first, (0, None))(number, number.size)
+    either = jnp.where(has_any[:, None], ~jnp.uint32(0), bits.pack(has_any)[None])
+    return pairs._replace(near=pairs.near & ~earlier & either)
 
 
-_EMPTY = {"add": 0, "min": NO_KEY}
+def tiled(crowd: Crowd | Few, bins: Bins) -> Tiles:
+    """In a large crowd those that take part close up, so that a few of them fill few tiles."""
+    if bins.order.size <= MOST_SLOTS_UNSORTED:
+        whole = crowd.crowd() if isinstance(crowd, Few) else crowd
+        cut = jax.tree.map(lambda column: column.reshape(-1, min(TILE, column.size)), whole)
+        return Tiles(_words(cut), bins, _layout(cut))
+    few = settled(crowd if isinstance(crowd, Few) else Few(crowd.reach != ABSENT, crowd, row))
+    index = bits.build_index(bits.pack(take(few.takes_part, bins.order)))
+    place = settled(bits.set_bits_first(index))
+    order = jnp.zeros_like(place).at[place].set(bins.order, **_PERMUTATION).reshape(-1, TILE)
+    layout = _layout(jax.eval_shape(Few.crowd, few, order))
+    words = visit_where(
+        bits.first(-(-index.count // TILE), len(order)),
+        _fill_tile,
+        (few, order),
+        jnp.full((len(order), len(layout[1]), TILE), ABSENT),
+        block=_TILES_FILLED,
+    )
+    return Tiles(words, Bins(order.ravel(), take(place, bins.place)), layout)
 
 
-@functools.cache
-def _reducer(function: PairFunction, combine: Combine) -> Callable[[Any, Item], Update]:
-    def visit(inputs: tuple[Any, Pairs], item: Item) -> Update:
-        own_tile, _, in_reach, values = _evaluate_tiles(function, *inputs, item)
-        reduce = jnp.sum if combine == "add" else jnp.min
-        reduced = [reduce(jnp.where(in_reach, value, _EMPTY[combine]), 0) for value in values]
-        return Update(own_tile, reduced, combine)
-
-    return visit
+def _layout(crowd: Crowd) -> tuple[Any, tuple[Any, ...]]:
+    columns, structure = jax.tree.flatten(crowd)
+    return structure, tuple(each.dtype for each in columns)
 
 
-def reduce_pairs(
-    pairs: Pairs, function: PairFunction, shared: Any, combine: Combine, outputs: int = 1
-) -> list[Int32[Array, " slot"]]:
-    """For each seeker, the sum or the least of `outputs` integers over the others in its reach.
-
-    With nobody in reach a sum is 0 and a least is NO_KEY.
-    """
-    empty = [jnp.full(pairs.seekers.x.shape, _EMPTY[combine], jnp.int32)] * outputs
-    visitor = _reducer(function, combine)
-    reduced = visit_where(pairs.near.ravel(), visitor, (shared, pairs), empty, block=_TILES_REDUCED)
-    return list(_in_slot_order(reduced, pairs.seeker_bins))
+def _words(crowd: Crowd) -> Int32[Array, "... column member"]:
+    columns = [lax.bitcast_convert_type(each, jnp.int32) for each in jax.tree.leaves(crowd)]
+    return settled(jnp.concatenate(settled([each[..., None, :] for each in columns]), axis=-2))
 
 
-# (inputs, seeker's slot, other's slot, wanted) -> integers for the seeker, and for the other
-Confirm = Callable[[Any, Array, Array, Array], tuple[Sequence[Array], Sequence[Array]]]
-Screen = Callable[[Any, Array, Array, Array], Bool[Array, ""]]  # of the same arguments
-Combines = tuple[tuple[Combine, ...], tuple[Combine, ...]]
+def _fill_tile(inputs: tuple[Few, Array], item: Item) -> Update:
+    few, order = inputs
+    return Update(item.index, _words(few.crowd(settled(take(order, item.index)))))
 
 
-def _blank(combines: Combines, shapes: Sequence[tuple[int, ...]]) -> list[list[Array]]:
-    return [
-        [jnp.full(shape, _EMPTY[combine], jnp.int32) for combine in each]
-        for each, shape in zip(combines, shapes, strict=True)
-    ]
+def boxes_of(tiles: Tiles) -> Boxes:
+    """Round those in each tile that take part."""
+    crowd = tiles.crowd()
+    return _bounds(Boxes(crowd.x, crowd.x, crowd.y, crowd.y, crowd.reach))
 
 
-@functools.cache
-def _sifter(
-    sieve: PairFunction, screen: Screen | None, confirm: Confirm, combines: Combines
-) -> Visitor:
-    def updates(places: Sequence[Array], values: Sequence[Sequence[Array]]) -> list[list[Update]]:
-        return [
-            [Update(place, *each) for each in zip(of_one_end, how, strict=True)]
-            for place, of_one_end, how in zip(places, values, combines, strict=True)
-        ]
+def grown_boxes(tiles: Tiles) -> Boxes:
+    """Round all that their members reach."""
+    box = boxes_of(tiles)
+    west, south = ((at - box.reach).clip(0, MAX_COORDINATE) for at in (box.west, box.south))
+    east, north = ((at + box.reach).clip(0, MAX_COORDINATE) for at in (box.east, box.north))
+    return Boxes(west, east, south, north, jnp.minimum(box.reach, 0))
 
-    def pair_of(inputs: Any, item: Item) -> tuple[tuple[Array, Array], tuple[Any, ...]]:
-        """Its places in the two tiles, and the arguments of a `Confirm`."""
-        exact_inputs, pairs, own_tile, other_tile = inputs
-        own, other = lax.div(item.index, bits.WORD), lax.rem(item.index, bits.WORD)
-        seeker_slot = take(pairs.seeker_bins.order, own_tile * TILE + own)
-        other_slot = take(pairs.other_bins.order, other_tile * TILE + other)
-        return (own, other), (exact_inputs, seeker_slot, other_slot, item.wanted)
 
-    def screen_pair(inputs: Any, item: Item) -> Update:
-        (own, other), arguments = pair_of(inputs, item)
-        passes = screen is None or screen(*arguments)
-        return Update(own, jnp.uint32(passes) << other.astype(jnp.uint32), "add")
+def _bounds(parts: Boxes) -> Boxes:
+    """One box round each row of boxes."""
+    present = parts.reach != ABSENT
+    west, south = (
+        jnp.where(present, at, MAX_COORDINATE).min(1) for at in (parts.west, parts.south)
+    )
+    east, north = (jnp.where(present, at, 0).max(1) for at in (parts.east, parts.north))
+    return Boxes(west, east, south, north, parts.reach.max(1))
 
-    def visit_pair(inputs: Any, item: Item) -> list[list[Update]]:
-        places, arguments = pair_of(inputs, item)
-        return updates(places, confirm(*arguments))
 
-    def visit_tiles(inputs: tuple[Any, Any, Pairs], item: Item) -> list[list[Update]]:
-        shared, exact_inputs, pairs = inputs
-        own_tile, other_tile, in_reach, passed = _evaluate_tiles(sieve, shared, pairs, item)
-        words = bits.pack_axis(in_reach & passed & item.wanted, axis=0)
-        of_pairs = (exact_inputs, pairs, own_tile, other_tile)
-        if screen is not None:
-            words = visit_where(words, screen_pair, of_pairs, 0 * words, block=_PAIRS_CONFIRMED)
-        confirmed = visit_where(
-            words,
-            visit_pair,
-            of_pairs,
-            _blank(combines, [(size,) for size in in_reach.shape[::-1]]),
-            block=_PAIRS_CONFIRMED,
+def _are_near(own: Boxes, theirs: Boxes) -> Bool[Array, "own theirs"]:
+    own = jax.tree.map(lambda column: column[:, None], own)
+    theirs = jax.tree.map(lambda column: column[None], theirs)
+    across = jnp.maximum(theirs.west - own.east, own.west - theirs.east).clip(0)
+    along = jnp.maximum(theirs.south - own.north, own.south - theirs.north).clip(0)
+    in_reach = across**2 + along**2 <= own.reach**2
+    near: Array = in_reach & (own.reach != ABSENT) & (theirs.reach != ABSENT)
+    return near
+
+
+def _packed_near(own: Boxes, theirs: Boxes) -> UInt32[Array, "tile word"]:
+    tiles, their_blocks = own.reach.size, _in_blocks(theirs)
+    if max(tiles, theirs.reach.size) <= MOST_TILES_UNBLOCKED:
+        near = _are_near(own, jax.tree.map(jnp.ravel, their_blocks))
+        return bits.pack_axis(near.reshape(tiles, -1, bits.WORD), axis=2)
+    blocks = _in_blocks(own), their_blocks
+    near = _are_near(*map(_bounds, blocks))
+    empty = jnp.zeros((near.size, bits.WORD), jnp.uint32)
+    words = visit_where(near.ravel(), _test_blocks, blocks, empty, block=_BLOCKS_TESTED)
+    by_tile: Array = lax.collapse(words.reshape(*near.shape, -1).swapaxes(1, 2), 0, 2)
+    return by_tile[:tiles]
+
+
+def _in_blocks(boxes: Boxes) -> Boxes:
+    def blocked(column: Array) -> Array:
+        return jnp.pad(column, (0, -column.size % bits.WORD), constant_values=ABSENT).reshape(
+            -1, bits.WORD
         )
-        return updates((own_tile, other_tile), confirmed)
 
-    return visit_tiles
+    blocks: Boxes = jax.tree.map(blocked, boxes)
+    return blocks
 
 
-def sift_pairs(
-    pairs: Pairs,
-    sieve: PairFunction,
-    shared: Any,
-    confirm: Confirm,
-    inputs: Any,
-    combines: Combines = (("min",), ("min",)),
-    screen: Screen | None = None,
-) -> tuple[list[Int32[Array, " slot"]], list[Int32[Array, " slot"]]]:
-    """The sums or the least of what `confirm` gives, for each seeker and for each other.
-
-    The cheap `sieve` sees every pair in reach, and the costly `confirm` every pair that passes it
-    and any `screen`. No pair is sampled away, so those that fail hide none that would succeed.
-    """
-    of_seekers, of_others = visit_where(
-        pairs.near.ravel(),
-        _sifter(sieve, screen, confirm, combines),
-        (shared, inputs, pairs),
-        _blank(combines, (pairs.seekers.x.shape, pairs.others.x.shape)),
-        # Sorted crowds are sparse in pairs that pass, and few tiles would not fill a block of them.
-        block=_TILES_SIEVED if pairs.others.x.size <= MOST_SLOTS_UNSORTED else 4 * _TILES_SIEVED,
-    )
-    return (
-        _in_slot_order(of_seekers, pairs.seeker_bins),
-        _in_slot_order(of_others, pairs.other_bins),
-    )
+def _test_blocks(blocks: tuple[Boxes, Boxes], item: Item) -> Update:
+    own, theirs = blocks
+    own_block, their_block = jnp.divmod(item.index, shape_of(theirs.reach)[0])
+    near = _are_near(*settled((row(own, own_block), row(theirs, their_block))))
+    return Update(item.index, bits.pack_axis(near, axis=1))

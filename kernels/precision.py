@@ -48,6 +48,12 @@ def narrow(value: Float64[Array, "..."]) -> Float32[Array, "..."]:
     return lax.reduce_precision(value, exponent_bits=8, mantissa_bits=23).astype(jnp.float32)
 
 
+def narrowed(tree: Result) -> Result:
+    """`narrow` for every array of a pytree."""
+    rounded: Result = jax.tree.map(narrow, tree)
+    return rounded
+
+
 def scaled(value: ArrayLike, factor: ArrayLike, limit: int = 1 << 30) -> Int32[Array, "..."]:
     """The integer nearest to `value * factor`, held within +-`limit`. Infinity is allowed."""
     product = jnp.asarray(value, jnp.float32) * jnp.asarray(factor, jnp.float32)

@@ -60,7 +60,7 @@ sides:
       raiders:
         unit: engineer_squad
         count: 2
-        fire: return
+        fire: hold
         arrives_s: 0..12000
         at_m: [8600, 9500]
         orders: [{do: demolish, obstacle: bridge}]

@@ -16,6 +16,7 @@ from swjax.analysis.picking import extreme_runs, median_run, upsets
 from swjax.analysis.precision import run_until
 from swjax.analysis.summary import Summary, summarise
 from swjax.analysis.sweeps import sweep
+from swjax.analysis.workload import journal
 from swjax.engine.battle import Battle
 from swjax.engine.command import Commands, Picture
 from swjax.engine.equipment import TargetClass
@@ -25,6 +26,7 @@ from swjax.engine.start import init
 from swjax.engine.state import Ending, Fate, Morale, State
 from swjax.engine.tick import RULES_VERSION, advance, scored_step, step
 from swjax.engine.viewpoint import Viewpoint
+from swjax.ensemble.pacing import PacedRun, pace
 from swjax.ensemble.program import CPU_COMPILER_OPTIONS
 from swjax.ensemble.recording import Recording, record
 from swjax.ensemble.refighting import loss_sites
@@ -56,6 +58,7 @@ __all__ = [
     "InputError",
     "Morale",
     "Outcome",
+    "PacedRun",
     "Picture",
     "Recording",
     "SobolIndices",
@@ -76,6 +79,7 @@ __all__ = [
     "fingerprint",
     "gradient",
     "init",
+    "journal",
     "json_schema",
     "load",
     "loss_sites",
@@ -83,6 +87,7 @@ __all__ = [
     "open_calibration",
     "open_runs",
     "outcome",
+    "pace",
     "plot",
     "record",
     "run",

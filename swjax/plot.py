@@ -10,9 +10,10 @@ from swjax.view.experiment_plots import (
 )
 from swjax.view.maps import battle_map, field_of_view, loss_map
 from swjax.view.moments import moment
-from swjax.view.outcome_plots import distribution, kills, strength
+from swjax.view.outcome_plots import distribution, kills, strength, tiers
 
 __all__ = [
     "battle_map", "calibration_trace", "differences", "distribution", "field_of_view", "kills",
-    "loss_map", "moment", "posterior", "strength", "sweep_curve", "sweep_heat_map", "tornado",
+    "loss_map", "moment", "posterior", "strength", "sweep_curve", "sweep_heat_map", "tiers",
+    "tornado",
 ]  # fmt: skip

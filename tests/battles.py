@@ -105,6 +105,18 @@ def history(battle):
     return jax.device_get(_history(battle, jnp.arange(16)))
 
 
+def fingerprints_by_own_scan(battle, ticks):
+    """Of three seeds, under a user's own jit, vmap and scan."""
+
+    def fight(seed):
+        def tick(state, _):
+            return swjax.step(battle, state), None
+
+        return jax.lax.scan(tick, swjax.init(battle, seed), length=ticks)[0]
+
+    return swjax.fingerprint(battle, jax.jit(jax.vmap(fight))(jnp.arange(3)))
+
+
 def assert_share(happened, chance, allowance=0.0):
     """Within four standard errors of an exact chance."""
     tolerance = 4 * np.sqrt(chance * (1 - chance) / np.size(happened)) + allowance
@@ -143,7 +155,7 @@ def assert_only_safe_float32(battle, monkeypatch):
         "reduce_max", "pad", "stack", "bitcast_convert_type",
     }  # fmt: skip
     # The bound decides nothing, and the others only add up the log-chance.
-    exempt = ("observer_bounds", "under_bound", "_score", "apply")
+    exempt = ("_bounds", "under_bound", "highest_words", "_plainest", "_score", "apply")
     monkeypatch.setattr(worklist._visit_p, "bind", worklist._visit_all, raising=False)
     afresh = functools.partial(swjax.engine.tick.tick.__wrapped__)  # or JAX reuses its last trace
     tick = jax.make_jaxpr(afresh)(battle, swjax.init(battle, 0))

@@ -6,14 +6,15 @@ import yaml
 
 import swjax
 from swjax.scenario.source import source_of
-from tests.arms.arena import DRILLS
+from tests.arms.arena import DRILLS, FORMED_DRILL
 from tests.battles import SKIRMISH
 
-WORDS_FOR_READERS = ("about", "source")
+NOT_OF_THE_MODEL = ("about", "source", "engine")  # the switches have their tests in tests/scale
 NAMED = {
     "sides", "groups", "objectives", "hills", "ridges", "berms", "hull_down", "areas", "units",
     "weapons", "ammunition", "sensors", "signatures", "rounds", "water", "roads", "bridges",
     "minefields", "wire", "ditches", "trenches", "buildings", "routes", "spells", "turns_to_per_h",
+    "melee",
 }  # fmt: skip
 
 
@@ -22,7 +23,7 @@ def leaves(data, path=(), kind=()):
     if isinstance(data, dict | list):
         for key, value in data.items() if isinstance(data, dict) else enumerate(data):
             starred = isinstance(data, list) or (kind and kind[-1] in NAMED)
-            if starred or key not in WORDS_FOR_READERS:
+            if starred or key not in NOT_OF_THE_MODEL:
                 yield from leaves(value, (*path, str(key)), (*kind, "*" if starred else key))
     else:
         yield ".".join(kind), ".".join(path), data
@@ -45,7 +46,8 @@ def kind_of(path):
 def is_of_a_system(kind):
     """Kinds that the skirmish holds, by default, but that only optional systems read."""
     sections = tuple(
-        f"model.{each}." for each in ("tracking", "bursts", "smoke", "sea", "works", "sustainment")
+        f"model.{each}."
+        for each in ("tracking", "bursts", "smoke", "sea", "works", "sustainment", "ranks")
     )
     return kind.startswith(sections) or kind.endswith(
         ("wind_m_s", "wind_from_deg", "sea_state", "packed_kg", "fuel_kg")
@@ -57,5 +59,11 @@ PLACES = {kind: places for kind, places in places_in(SKIRMISH).items() if not is
 SYSTEM_PLACES = collections.defaultdict(list)
 for drill, file in DRILLS.items():
     for each_kind, places in places_in(file).items():
-        if each_kind not in PLACES:
+        if each_kind not in PLACES and not each_kind.startswith("model.ranks."):
             SYSTEM_PLACES[each_kind] += [(drill, *place) for place in places]
+# Those that only a battle of soldiers has.
+FORMED_PLACES = {
+    kind: places
+    for kind, places in places_in(FORMED_DRILL).items()
+    if kind not in PLACES and kind not in SYSTEM_PLACES
+}

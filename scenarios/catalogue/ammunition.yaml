@@ -185,3 +185,20 @@ light_torpedo:
 heavy_torpedo:
   {like: light_torpedo, against: [ship, submarine], min_range_m: 500, max_range_m: 12000,
    muzzle_m_s: 20, seeker_range_m: 2000, warhead_kg: 300, packed_kg: 2000, source: Model estimate.}
+
+# Of soldiers in ranks.
+arrow:
+  {kind: solid, against: [infantry], max_range_m: 220, muzzle_m_s: 45, damage: 0.4,
+   suppression: 0.03, source: Model estimate.}
+bolt:
+  {like: arrow, max_range_m: 180, muzzle_m_s: 50, damage: 0.6, armour_piercing: 0.05,
+   source: Model estimate.}
+javelin:
+  {like: arrow, max_range_m: 30, muzzle_m_s: 18, damage: 1, armour_piercing: 0.2,
+   source: Model estimate.}
+musket_ball:
+  {kind: solid, against: [infantry], max_range_m: 120, muzzle_m_s: 300, damage: 3,
+   armour_piercing: 0.8, suppression: 0.05, powder_smoke_m2: 5, source: Model estimate.}
+round_shot:
+  {kind: solid, against: [infantry], max_range_m: 900, muzzle_m_s: 300, damage: 50,
+   armour_piercing: 1, pierces: 12, suppression: 1, powder_smoke_m2: 300, source: Model estimate.}

@@ -66,3 +66,8 @@ carrier:
 submarine:
   {length_m: 74, width_m: 9, height_m: 2, underwater_noise_db: 112, target_strength_db: 12,
    source: Model estimate. Its height is that of its periscope.}
+
+# Soldiers in ranks.
+man_on_foot: {length_m: 0.4, width_m: 0.6, height_m: 1.75, source: Model estimate.}
+horse_and_rider: {length_m: 2.4, width_m: 0.9, height_m: 2.4, source: Model estimate.}
+gun_and_crew: {length_m: 4, width_m: 3, height_m: 1.75, source: Model estimate.}

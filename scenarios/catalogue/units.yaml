@@ -557,3 +557,109 @@ command_post:
   like: m113
   men: 8
   source: Model estimate.
+
+# Soldiers, who fight in ranks. Each entry is one man, one rider or one gun.
+swordsman:
+  target_class: infantry
+  signature: man_on_foot
+  men: 1
+  speed_m_s: 1.2
+  sensors: [eyes]
+  soldier:
+    armour: 0.3
+    shield: 0.5
+    bracing: 2
+    ranks: 6
+    melee: {sword: &sword {reach_m: 0.9, arc_deg: 100, interval_s: 3, damage: 1}}
+  source: Model estimate.
+spearman:
+  like: swordsman
+  soldier:
+    bracing: 5
+    ranks: 8
+    melee: {spear: {reach_m: 1.7, min_range_m: 0.3, arc_deg: 50, interval_s: 3.5, damage: 1}}
+  source: Model estimate.
+pikeman:
+  like: swordsman
+  soldier:
+    shield: 0
+    bracing: 12
+    ranks: 8
+    melee: {pike: {reach_m: 4, min_range_m: 1, arc_deg: 20, interval_s: 5, damage: 1}}
+  source: Model estimate.
+man_at_arms:
+  like: swordsman
+  speed_m_s: 1
+  soldier:
+    mass_kg: 105
+    run_m_s: 2.4
+    armour: 0.9
+    shield: 0
+    bracing: 4
+    burden: 2
+    ranks: 4
+    melee: {poleaxe: {reach_m: 1.5, arc_deg: 70, interval_s: 3, damage: 2}, sword: null}
+  source: Model estimate.
+longbowman:
+  like: swordsman
+  weapons: {longbow: {rounds: {arrow: 48}}}
+  soldier: {mass_kg: 75, armour: 0.2, shield: 0, bracing: 1, burden: 0.7, spacing_m: 1.1}
+  source: Model estimate.
+crossbowman:
+  like: longbowman
+  weapons: {longbow: null, crossbow: {rounds: {bolt: 30}}}
+  soldier: {armour: 0.4, ranks: 3, shooting_ranks: 2}
+  source: Model estimate.
+javelin_man:
+  like: longbowman
+  weapons: {longbow: null, throwing_arm: {rounds: {javelin: 5}}}
+  soldier: {run_m_s: 3.8, armour: 0, shield: 0.3, ranks: 2}
+  source: Model estimate.
+musketeer:
+  like: swordsman
+  weapons: {musket: {rounds: {musket_ball: 60}}}
+  soldier:
+    armour: 0
+    shield: 0
+    bracing: 8
+    spacing_m: 0.7
+    ranks: 3
+    shooting_ranks: 2
+    melee: {bayonet: {reach_m: 1.3, arc_deg: 50, interval_s: 4, damage: 1}, sword: null}
+  source: Model estimate.
+horseman:
+  target_class: infantry
+  signature: horse_and_rider
+  men: 1
+  speed_m_s: 2
+  sensors: [eyes]
+  soldier:
+    mass_kg: 550
+    radius_m: 0.6
+    run_m_s: 8
+    health: 1.5
+    armour: 0.2
+    spacing_m: 1.7
+    ranks: 2
+    melee: {sword: *sword}
+  source: Model estimate.
+knight:
+  like: horseman
+  soldier:
+    mass_kg: 650
+    run_m_s: 7
+    armour: 0.6
+    burden: 1.5
+    melee: {lance: {reach_m: 2.2, min_range_m: 0.8, arc_deg: 30, interval_s: 8, damage: 1.5}}
+  source: Model estimate.
+field_gun:
+  target_class: infantry
+  signature: gun_and_crew
+  men: 8
+  speed_m_s: 0.6
+  sensors: [eyes]
+  weapons: {smoothbore_gun: {rounds: {round_shot: 80}}}
+  soldier:
+    {mass_kg: 200, radius_m: 1.5, run_m_s: 1, spacing_m: 12, ranks: 1, shooting_ranks: 1,
+     melee: {sword: *sword}}
+  source: Model estimate.

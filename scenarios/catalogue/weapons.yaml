@@ -83,3 +83,18 @@ missile_canister: {aim_s: 40, shot_interval_s: 5, salvo_shots: 4, source: Model 
 naval_sam_launcher: {aim_s: 8, shot_interval_s: 4, fire_channels: 2, source: Model estimate.}
 close_in_gun: {aim_s: 1.5, shot_interval_s: 3, fire_channels: 1, source: Model estimate.}
 torpedo_tube: {aim_s: 60, shot_interval_s: 30, fire_channels: 2, source: Model estimate.}
+
+# Of soldiers in ranks. Rates are those that men could keep up.
+longbow:
+  {aim_s: 2, shot_interval_s: 10, dispersion_mrad: 18, ranging_error_share: 0.05,
+   moving_error_mrad_per_m_s: 20, source: Model estimate.}
+crossbow: {like: longbow, shot_interval_s: 30, dispersion_mrad: 14, source: Model estimate.}
+throwing_arm:
+  {aim_s: 1, shot_interval_s: 8, dispersion_mrad: 30, ranging_error_share: 0.05,
+   source: Model estimate.}
+musket:
+  {aim_s: 3, shot_interval_s: 25, dispersion_mrad: 35, moving_error_mrad_per_m_s: 30,
+   source: Model estimate.}
+smoothbore_gun:
+  {aim_s: 20, shot_interval_s: 35, dispersion_mrad: 3, moving_error_mrad_per_m_s: 500,
+   source: Model estimate.}

@@ -25,6 +25,7 @@ DEFAULT_STEP = 0.1
 _COORDINATES = {"at_m", "line_m", "polygon_m", "positions_m", "waypoints_m", "target_m", "routes"}
 _NOT_PARAMETERS = (
     "tick_s",
+    "men_per_body",
     "terrain.cell_m",
     "terrain.heights",
     "terrain.relief.seed",

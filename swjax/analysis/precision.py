@@ -47,6 +47,12 @@ def run_until(
         spent = {
             key: runs.attrs[key] + more.attrs[key] for key in ("unit_ticks", "compile_s", "run_s")
         }
+        spent |= {
+            "tick_min_s": min(runs.attrs["tick_min_s"], more.attrs["tick_min_s"]),
+            "tick_max_s": max(runs.attrs["tick_max_s"], more.attrs["tick_max_s"]),
+            "tick_mean_s": spent["run_s"]
+            / sum(each.attrs["run_s"] / each.attrs["tick_mean_s"] for each in (runs, more)),
+        }
         runs = xr.concat(
             [runs, more],
             "seed",

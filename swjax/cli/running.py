@@ -8,6 +8,7 @@ import xarray as xr
 from swjax.analysis import precision
 from swjax.analysis.intervals import Estimate, interval
 from swjax.analysis.summary import Summary, summarise
+from swjax.analysis.workload import workload, workload_rows
 from swjax.cli import options
 from swjax.cli.terminal import print_json, print_table, say
 from swjax.ensemble import running
@@ -91,6 +92,8 @@ def _report(runs: xr.Dataset, summary: Summary) -> dict[str, Any]:
             for key in ("unit_ticks", "backend", "device", "compile_s", "run_s", "rules_version")
         },
         **{key: bool(value) for key, value in runs.attrs.items() if key == "precision_reached"},
+        "workload": workload(runs),
+        "tick_time_s": {key: runs.attrs[f"tick_{key}_s"] for key in ("min", "mean", "max")},
         "variation": {name: each._asdict() for name, each in summary.variation.items()},
         "fingerprints": runs["fingerprint"].values.tolist(),
     }
@@ -129,6 +132,8 @@ def _print_summary(runs: xr.Dataset, summary: Summary) -> None:
             ("standard deviations", "sampling error", "between battles", "from uncertain inputs"),
             [(name, *(f"{sd:.3g}" for sd in each)) for name, each in summary.variation.items()],
         )
+    if "tier_units" in runs:
+        print_table(("mean workload", *runs["side"].values), workload_rows(runs))
     if about.get("precision_reached") == 0:
         say("", "The seeds ran out before the intervals were as narrow as asked; allow more.")
 

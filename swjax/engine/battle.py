@@ -14,8 +14,10 @@ from jax import Array
 from jax.typing import ArrayLike
 from jaxtyping import Bool, Float32, Int16, Int32
 
+from swjax.engine.detail_tables import Switches
 from swjax.engine.equipment import Equipment, TargetClass
 from swjax.engine.parameters import Model
+from swjax.engine.ranks.tables import Grain
 from swjax.engine.rules import Rules, Stage
 from swjax.engine.system_tables import Sun, Support, Ways
 from swjax.engine.systems import System
@@ -195,7 +197,7 @@ class World(Record):
 
     tick_ms: Whole
     steps_per_m: Figure  # a power of two, so converting is exact
-    culling: Bool[Array, ""]
+    switches: Switches
     terrain: Terrain
     weather: Weather
     objectives: Objectives
@@ -207,6 +209,7 @@ class World(Record):
     sun: Sun
     ways: Ways
     systems: System = dataclasses.field(metadata={"static": True})
+    grain: Grain | None = None  # in a battle of soldiers
 
     def has(self, systems: System) -> bool:
         """Whether any of them is in the program."""

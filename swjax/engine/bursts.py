@@ -17,7 +17,7 @@ from swjax.engine.system_state import Rounds, RoundState
 from swjax.engine.systems import System
 from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.engine.wounds import Blow, Harm
-from swjax.kernels import ballistics, grid
+from swjax.kernels import ballistics, grid, pairwise
 from swjax.kernels.draws import Dice
 from swjax.kernels.precision import formula, narrow, widen
 from swjax.kernels.tables import Record, row, take
@@ -96,10 +96,10 @@ def _effects(
         grid.unsorted(landing.size),
         grid.crowd_of(units.state.x, units.state.y, units.state.present, ()),
         view.side.bins,
-        world.culling,
+        world.switches.culling,
     )
-    combines: grid.Combines = ((), ("add", "add", "add", "add", "add", "min"))
-    _, (*harm, attention, credit) = grid.sift_pairs(
+    combines: pairwise.Combines = ((), ("add", "add", "add", "add", "add", "min"))
+    _, (*harm, attention, credit) = pairwise.sift_pairs(
         pairs, _every_pair, (), _strike, (view, bursts), combines
     )
     return Effects(Harm(*harm), credit, under_fire=attention > 0)

@@ -8,14 +8,14 @@ from swjax.engine import crew, exposure
 from swjax.engine.battle import LONG_AGO_MS, milliseconds
 from swjax.engine.state import Contacts
 from swjax.engine.viewpoint import Viewpoint
-from swjax.kernels.tables import select
+from swjax.kernels.tables import select, take
 
 ByEnemy = Bool[Array, " slot"]
 
 
-def remembered(view: Viewpoint) -> ByEnemy:
+def remembered(view: Viewpoint, *slots: Array) -> ByEnemy:
     """Contacts that someone on the side has seen lately enough."""
-    age_ms = view.clock.now_ms - view.side.contacts.seen_ms
+    age_ms = view.clock.now_ms - take(view.side.contacts.seen_ms, *slots)
     return age_ms <= milliseconds(view.world.model.contacts.stale_s)
 
 

@@ -6,9 +6,8 @@ from jaxtyping import Int32
 
 from swjax.engine.battle import LONG_AGO_MS, NEVER_MS, NONE
 from swjax.engine.effects import Effects
-from swjax.engine.search import slot_of_key
 from swjax.engine.state import SHOCK_PER_MAN, Purpose, Side
-from swjax.engine.viewpoint import Viewpoint
+from swjax.engine.viewpoint import Viewpoint, slot_of_key
 from swjax.engine.wounds import MAX_SUPPRESSION
 from swjax.kernels.draws import Dice
 from swjax.kernels.precision import formula, widen
@@ -37,7 +36,11 @@ def take_damage(view: Viewpoint, suffered: Effects, inflicted: Effects) -> Side:
         men=men,
         immobile=immobile,
         disarmed=disarmed,
-        killer=jnp.where(destroyed | disabled, slot_of_key(view, suffered.credit), units.killer),
+        killer=jnp.where(
+            destroyed | disabled,
+            slot_of_key(view.enemy_force.roster, suffered.credit),
+            units.killer,
+        ),
         suppression=jnp.minimum(suppression + harm.suppression, MAX_SUPPRESSION),
         shock=shock + shocking_men * SHOCK_PER_MAN,
     )

@@ -64,6 +64,8 @@ def _standing(view: Viewpoint) -> _Standing:
     """A side is judged by the men of its armed units, or by all its men if it has none."""
     world, own, units = view.world, view.own(), view.side.units
     armed = own.roster.real & (arms.longest(arms.feared_reach_by_class(world, own)) >= 0)
+    if world.has(System.RANKS):
+        armed = own.roster.real
     if world.has(System.ROUNDS):
         armed |= own.roster.real & own.role(view.force).launches
     counted = jnp.where(armed.any(), armed, own.roster.real)
@@ -71,13 +73,6 @@ def _standing(view: Viewpoint) -> _Standing:
     left = jnp.where(counted & ~units.disarmed, units.men, 0)
     given_up = jnp.where(units.morale >= Morale.ROUTED, left, 0).sum()
 
-    def reaches(part: Whole, whole: Whole, share: Array) -> Array:
-        """part >= share x whole, to a 64th of a man so that rounding decides nothing."""
-        return (part > 0) & (part * 64 >= scaled(whole * 64, share))
-
-    objectives = world.objectives
-    distance2 = (units.x[None] - objectives.x[:, None]) ** 2
-    distance2 += (units.y[None] - objectives.y[:, None]) ** 2
     holds_ground = counted & units.present & ~units.disarmed & (units.morale < Morale.BROKEN)
     if world.has(System.AIR):
         holds_ground &= ~is_aircraft(own.type.target_class)
@@ -86,14 +81,27 @@ def _standing(view: Viewpoint) -> _Standing:
         empty = jnp.where(_is_exhausted(own), left, 0).sum()
         exhausted = reaches(empty, left.sum(), world.end.exhausted_share)
         exhausted &= (world.end.exhausted_share > 0) & ~_has_rounds_in_flight(view)
-    inside = holds_ground[None] & (distance2 <= world.reach(objectives.radius_m)[:, None] ** 2)
     return _Standing(
         destroyed=reaches(start_men - left.sum(), start_men, world.end.destroyed_share),
         collapsed=reaches(given_up, left.sum(), world.end.collapse_share),
         exhausted=exhausted,
-        occupies=inside.any(1) & (objectives.value > 0),
+        occupies=(holds_ground[None] & on_objectives(view)).any(1),
         tally=_tally(view),
     )
+
+
+def reaches(part: Array, whole: Array, share: Array) -> Bool[Array, "..."]:
+    """part >= share x whole, to a 64th of a man so that rounding decides nothing."""
+    return (part > 0) & (part * 64 >= scaled(whole * 64, share))
+
+
+def on_objectives(view: Viewpoint) -> Bool[Array, "objective slot"]:
+    """Which units stand within each."""
+    objectives, units = view.world.objectives, view.side.units
+    distance2 = (units.x[None] - objectives.x[:, None]) ** 2
+    distance2 += (units.y[None] - objectives.y[:, None]) ** 2
+    inside = distance2 <= view.world.reach(objectives.radius_m)[:, None] ** 2
+    return inside & (objectives.value > 0)[:, None]
 
 
 def _is_exhausted(units: Members) -> Bool[Array, " slot"]:
@@ -121,14 +129,19 @@ def strength(units: Units) -> tuple[Whole, Whole]:
     return not_lost.sum(), jnp.where(not_lost, units.men, 0).sum()
 
 
+def samples_to_come(view: Viewpoint) -> Bool[Array, " sample"]:
+    """Those that take the values at the end of this tick, until a later tick gives them others."""
+    end = view.world.end
+    return sample_times_ms(end.record_until_ms) >= jnp.minimum(view.clock.end_ms, end.time_limit_ms)
+
+
 def _tally(view: Viewpoint) -> Tally:
     tally, units, clock = view.side.tally, view.side.units, view.clock
-    end = view.world.end
-    to_come = sample_times_ms(end.record_until_ms) >= jnp.minimum(clock.end_ms, end.time_limit_ms)
+    to_come = samples_to_come(view)
     units_left, men_left = strength(units)
     fired_ms = jnp.where(units.fired_ms == LONG_AGO_MS, NEVER_MS, units.fired_ms).min()
     routed = (units.morale == Morale.ROUTED).any()
-    return Tally(
+    return tally.replace(
         first_shot_ms=jnp.minimum(tally.first_shot_ms, fired_ms),
         first_rout_ms=jnp.minimum(tally.first_rout_ms, jnp.where(routed, clock.end_ms, NEVER_MS)),
         units=jnp.where(to_come, units_left, tally.units),

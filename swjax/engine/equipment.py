@@ -226,6 +226,41 @@ class Projectiles(Record):
     packed_kg: Figures
 
 
+class Melee(Record):
+    """A hand weapon, by unit type. An empty place does no damage."""
+
+    reach_m: Figures
+    min_range_m: Figures
+    arc_deg: Figures
+    interval_s: Figures
+    damage: Figures
+
+
+class Kits(Record):
+    """Further columns of the unit types, for soldiers."""
+
+    mass_kg: Figures
+    radius_m: Figures
+    run_m_s: Figures
+    health: Figures
+    armour: Figures
+    shield: Figures
+    evasion: Figures
+    bracing: Figures
+    burden: Figures
+    shooting_ranks: Figures  # 0 if every rank shoots, over the heads of those in front
+    melee: tuple[Melee, Melee]
+
+
+class Missiles(Record):
+    """Further columns of the ammunition, for solid shot."""
+
+    damage: Figures
+    armour_piercing: Figures
+    pierces: Figures
+    powder_smoke_m2: Figures
+
+
 SENSOR_TABLES = ("imagers", "radars", "microphones", "receivers", "sonars", "locators")
 
 
@@ -246,3 +281,5 @@ class Equipment(Record):
     platforms: Platforms
     launchers: Launchers
     projectiles: Projectiles
+    kits: Kits | None = None  # in a battle of soldiers
+    missiles: Missiles | None = None

@@ -56,24 +56,26 @@ def _quarry(view: Viewpoint, own: Members, within: BySlot) -> BySlot:
     able = crew.is_fit(view, own.replace(state=units.replace(present=standing_by)))
     able &= crew.may_fire(view, own) & (within > 0)
 
-    def wishes() -> missions.Wishes:
-        launchers, guns = missions.wishes(world, own), arms.reach_by_class(world, own)
-        guns += [jnp.full_like(within, -1)] * (len(launchers.reach) - len(guns))
-        armed = [jnp.maximum(*each) >= 0 for each in zip(launchers.reach, guns, strict=True)]
-        return missions.Wishes(
-            reach=[jnp.where(each, within, -1) for each in armed],
-            preference=[jnp.minimum(each, len(guns)) for each in launchers.preference],
-            nearest=jnp.zeros_like(within),
-        )
-
     reviews = view.clock.periods_ending(milliseconds(world.model.targeting.review_s)) > 0
     keeps = able & ~reviews & (held >= 0)
     keeps &= take(settled(contacts.remembered(view)), jnp.maximum(held, 0))
     choosing, no = able & ~keeps & (reviews | (held >= 0)), jnp.zeros_like(able)
     chosen = missions.choose(
-        view, choosing, wishes, Purpose.QUARRY, held=held, at_random=no, passed_over=no
+        view, choosing, _wishes, Purpose.QUARRY, held=held, at_random=no, passed_over=no
     )
     return jnp.where(keeps, held, chosen)
+
+
+def _wishes(view: Viewpoint, own: Members) -> missions.Wishes:
+    within = view.world.reach(own.task(view.force).pursue_within_m)
+    launchers, guns = missions.wishes(view, own), arms.reach_by_class(view.world, own)
+    guns += [jnp.full_like(within, -1)] * (len(launchers.reach) - len(guns))
+    armed = [jnp.maximum(*each) >= 0 for each in zip(launchers.reach, guns, strict=True)]
+    return missions.Wishes(
+        reach=[jnp.where(each, within, -1) for each in armed],
+        preference=[jnp.minimum(each, len(guns)) for each in launchers.preference],
+        nearest=jnp.zeros_like(within),
+    )
 
 
 def _next_chord(view: Viewpoint, item: Item) -> Update:

@@ -134,6 +134,12 @@ def _drop_cm_per_step2(refraction: float, steps_per_m: Array) -> Float32[Array, 
     return narrow(sight.drop_cm_per_m2(refraction) / steps_per_m**2)
 
 
+def earth_drop_cm(world: World, distance2: Int32[Array, "..."]) -> Int32[Array, "..."]:
+    """How far the earth curves away over a squared distance in steps."""
+    per_step2 = _drop_cm_per_step2(world.model.detection.refraction, world.steps_per_m)
+    return scaled(distance2, per_step2, 1 << 22)
+
+
 def showing(world: World, observer: Members, target: Members, wanted: Array) -> Int32[Array, ""]:
     """How much of one target shows over the ground."""
     line = sight_line(world, observer, target)
@@ -144,7 +150,6 @@ def sight_line(world: World, observer: Members, target: Members) -> sight.SightL
     """Sights are on top of the observer."""
     eye_cm, height_cm = (scaled(unit.signature.top_m, 100.0) for unit in (observer, target))
     here, there = observer.state, target.state
-    drop_cm_per_step2 = _drop_cm_per_step2(world.model.detection.refraction, world.steps_per_m)
     return sight.SightLine(
         x=here.x,
         y=here.y,
@@ -153,5 +158,5 @@ def sight_line(world: World, observer: Members, target: Members) -> sight.SightL
         run_y=there.y - here.y,
         top_cm=there.z_cm + height_cm,
         target_height_cm=height_cm,
-        drop_cm=scaled(squared_distance(here, there), drop_cm_per_step2, 1 << 22),
+        drop_cm=earth_drop_cm(world, squared_distance(here, there)),
     )

@@ -10,34 +10,50 @@ from swjax.engine.scanners import Scans
 from swjax.engine.sensors import Encounter, within
 from swjax.kernels.draws import uniform
 from swjax.kernels.precision import formula, narrow, widen
+from swjax.kernels.tables import Record
 
 _FAIR_PART = 0.1
 
 
+class Effort(Record):
+    """What an observer gives to a target in this tick."""
+
+    looks: Array  # its time at its sights, over the time to find a plain target
+    scanning_ms: dict[str, list[Array]]  # by table, for each of its other sensors
+
+
 @formula
 def _findings(
-    meeting: Encounter, scans: Scans, looks_per_tick: Array, tick_ms: Array
+    meeting: Encounter, scans: Scans, effort: Effort
 ) -> tuple[Array, list[Array], list[Array]]:
     """How often in a tick the target is found: by eye, by each other sensor that needs a line of
     sight, and by each that needs none.
 
     As in ACQUIRE, a target that a share P of observers can make out takes 1 / P times as long.
     """
-    tick_s = widen(tick_ms) / 1000
-    by_eye = looks_per_tick * meeting.appearance.conspicuity * sensors.imaging_chance(meeting, 1.0)
+    by_eye = effort.looks * meeting.appearance.conspicuity * sensors.imaging_chance(meeting, 1.0)
     in_sight = sensors.radar_rates_per_s(meeting) + [each.rate_per_s for each in scans.along_sight]
     by_ear = sensors.hearing_rates_per_s(meeting) + [
         each.rate_per_s for each in scans.through_ground
     ]
-    return by_eye, [rate * tick_s for rate in in_sight], [rate * tick_s for rate in by_ear]
+
+    def found(rates_per_s: list[Array], *tables: str) -> list[Array]:
+        spans_ms = [each for table in tables for each in effort.scanning_ms[table]]
+        return [rate * (widen(ms) / 1000) for rate, ms in zip(rates_per_s, spans_ms, strict=True)]
+
+    return (
+        by_eye,
+        found(in_sight, "radars", "receivers"),
+        found(by_ear, "microphones", "sonars", "locators"),
+    )
 
 
 @formula
 def outcomes(
-    meeting: Encounter, scans: Scans, word: Array, looks_per_tick: Array, tick_ms: Array
+    meeting: Encounter, scans: Scans, word: Array, effort: Effort
 ) -> tuple[Bool[Array, ""], Bool[Array, ""]]:
     """Whether the target is heard, and whether it is found given a clear line of sight."""
-    by_eye, in_sight, by_ear = _findings(meeting, scans, looks_per_tick, tick_ms)
+    by_eye, in_sight, by_ear = _findings(meeting, scans, effort)
     heard = uniform(word) < 1 - jnp.exp(-sum(by_ear)) if by_ear else jnp.bool(False)
     return heard, uniform(word) < 1 - jnp.exp(-(sum(by_ear) + by_eye + sum(in_sight)))
 
@@ -48,11 +64,10 @@ def error_m(
     scans: Scans,
     coverages: list[list[Coverage]],
     seen: Array,
-    looks_per_tick: Array,
-    tick_ms: Array,
+    effort: Effort,
 ) -> Float32[Array, ""]:
     """The error on each axis of the best of the sensors that had a fair part in a finding."""
-    by_eye, in_sight, by_ear = _findings(meeting, scans, looks_per_tick, tick_ms)
+    by_eye, in_sight, by_ear = _findings(meeting, scans, effort)
     imagers, radars, microphones = coverages
     findings = [by_eye * within(meeting.distance2, each.reach) for each in meeting.imagers]
     findings = [each * seen for each in findings + in_sight] + by_ear

@@ -12,6 +12,7 @@ from jax import Array
 from jaxtyping import UInt32
 
 from swjax.engine.battle import Battle
+from swjax.engine.ranks.tables import Bodies
 from swjax.engine.state import Purpose, State, Units
 from swjax.engine.system_state import Traces
 from swjax.engine.viewpoint import Viewpoint, for_both_sides
@@ -98,7 +99,15 @@ def _optional_word(units: Units, named: Callable[[Array], Word]) -> Word:
         units.dug_ms,
     )
     words = (_combined(jax.tree.leaves(part), salt) for salt, part in enumerate(parts, start=1))
-    return functools.reduce(jnp.add, words)
+    return functools.reduce(jnp.add, words, _body_word(units.body))
+
+
+def _body_word(body: Bodies | None) -> Word:
+    """A frame shows in its men's stations, and a shot's mark and kind in where it falls."""
+    if body is None:
+        return _combined([])
+    portable = body.replace(shots=body.shots and body.shots.replace(ammunition=(), mark=()))
+    return _combined(jax.tree.leaves(portable), salt=16)
 
 
 def _traces_word(traces: Traces) -> Word:

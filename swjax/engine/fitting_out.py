@@ -5,9 +5,10 @@ from typing import Any, TypeVar
 
 import jax.numpy as jnp
 
-from swjax.engine.battle import NONE, Force, World, milliseconds
-from swjax.engine.equipment import is_aircraft
-from swjax.engine.state import Side, Units
+from swjax.engine.battle import LONG_AGO_MS, NONE, Force, World, milliseconds
+from swjax.engine.detail_tables import NO_BUDGET, Aggregate, BySensor, Count, Detail, Workload
+from swjax.engine.equipment import SENSOR_TABLES, is_aircraft
+from swjax.engine.state import STRENGTH_SAMPLES, Side, Units
 from swjax.engine.system_state import (
     Discipline,
     Errand,
@@ -34,6 +35,7 @@ def fitted_out(world: World, force: Force, side: Side) -> Side:
     role, zero, no = own.role(force), jnp.zeros_like(units.men), jnp.zeros_like(units.present)
     awaited = units.present & (role.arrives_s > 0) & ~is_aircraft(own.type.target_class)
     stores_kg = scaled(own.platform(world).stores_kg, role.stores_share) * units.present
+    unscanned = {t: [zero + NONE] * len(getattr(force.groups, t)) for t in SENSOR_TABLES[1:]}
     columns = {
         "received": (System.SUPPLY | System.AIR, (zero,) * len(units.rounds)),
         "mission": (System.ROUNDS, Mission(zero + NONE, zero, zero, zero, zero)),
@@ -44,6 +46,9 @@ def fitted_out(world: World, force: Force, side: Side) -> Side:
         "stalled_until_ms": (System.BREAKDOWNS, zero),
         "dug_ms": (System.DIGGING, zero),
         "awaited": (System.ARRIVALS, awaited),
+        "scanned_tick": (System.SCHEDULE, BySensor(zero + NONE, unscanned)),
+        "detail": (System.TIERS, Detail(zero, zero, no, zero, zero, (zero + LONG_AGO_MS,) * 2)),
+        "aggregate": (System.AGGREGATES, Aggregate(zero + NONE, zero)),
     }
     units = units.replace(
         present=units.present & ~awaited,
@@ -62,7 +67,13 @@ def fitted_out(world: World, force: Force, side: Side) -> Side:
         traces=traces,
         tracks=_blank(Tracks, zero.size, emitting=bool) if world.has(System.TRACKS) else None,
         lag_ms=jnp.int32(0) if world.has(System.COMMAND) else None,
+        workload=_no_workload() if world.has(System.TIERS) else None,
     )
+
+
+def _no_workload() -> Workload:
+    counts = jnp.zeros((len(Count), STRENGTH_SAMPLES), jnp.int32)
+    return Workload(jnp.int32(0), counts.at[Count.HEADROOM].set(NO_BUDGET))
 
 
 def _blank(table: type[Table], rows: int, **dtypes: Any) -> Table:

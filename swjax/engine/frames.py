@@ -6,11 +6,13 @@ from jaxtyping import Bool, Float32, Int32
 
 from swjax.engine import contacts, exposure, signals, smoke, tracks
 from swjax.engine.battle import NONE, Battle
+from swjax.engine.ranks.muster import muster
+from swjax.engine.ranks.tables import WHOLE
 from swjax.engine.state import State, kept
 from swjax.engine.system_state import Phase, Rounds
 from swjax.engine.systems import System
 from swjax.engine.viewpoint import Viewpoint, for_both_sides, swap_sides
-from swjax.kernels.tables import Record
+from swjax.kernels.tables import Record, take
 
 BySlot = Int32[Array, " slot"]
 Flags = Bool[Array, " slot"]
@@ -51,6 +53,10 @@ class Frame(Record):
     stores_kg: BySlot | None = None
     broken_down: Flags | None = None
     dug_in: Flags | None = None
+    down: Flags | None = None
+    stamina: Float32[Array, " slot"] | None = None
+    pressure_m_s2: Float32[Array, " slot"] | None = None
+    cohesion: Float32[Array, " slot"] | None = None
 
 
 class Scenery(Record):
@@ -71,13 +77,21 @@ def frame_of(battle: Battle, state: State) -> Frame:
 
 def scenery_of(battle: Battle, state: State) -> Scenery:
     """Rounds, smoke, work on obstacles, and the weather."""
-    traces, has_smoke = state.sides.traces, battle.world.has(System.SMOKE)
+    traces, has_smoke = state.sides.traces, battle.world.has(System.SMOKE | System.VOLLEYS)
+    clouds = _powder_smoke if battle.world.has(System.VOLLEYS) else smoke.own_clouds
     return Scenery(
         rounds=traces.rounds,
-        clouds=for_both_sides(smoke.own_clouds, battle, state) if has_smoke else None,
+        clouds=for_both_sides(clouds, battle, state) if has_smoke else None,
         work_man_s=traces.work_man_s,
         spell=None if state.sky is None else state.sky.spell,
     )
+
+
+def _powder_smoke(view: Viewpoint) -> smoke.Clouds:
+    """A cloud over each group."""
+    outline = muster(view).outline
+    radius_m = outline.half_front_m + 5
+    return smoke.Clouds(outline.centre.x, outline.centre.y, radius_m, outline.haze / (2 * radius_m))
 
 
 def _belief(view: Viewpoint) -> Belief:
@@ -107,4 +121,9 @@ def _conditions(view: Viewpoint) -> dict[str, Array]:
     if world.has(System.DIGGING):
         exposed = exposure.exposed_share(world, own)
         found["dug_in"] = units.present & jnp.isclose(exposed, world.model.fire.dug_in_exposure)
+    if units.body is not None:
+        found["down"] = units.present & (units.body.down_until_ms > view.clock.now_ms)
+        found["stamina"] = units.body.stamina / WHOLE
+        found["pressure_m_s2"] = units.body.pressure / 1000
+        found["cohesion"] = take(muster(view).measures.cohesion, own.roster.group)
     return found

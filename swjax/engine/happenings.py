@@ -12,11 +12,10 @@ from swjax.engine.battle import NONE, Battle
 from swjax.engine.effects import Effects
 from swjax.engine.equipment import Flight
 from swjax.engine.projectiles import on_the_map
-from swjax.engine.search import slot_of_key
 from swjax.engine.state import Morale, Side, State, Units, kept, to_steps
 from swjax.engine.system_state import PLANNED, Phase, Rounds, RoundState, Traces
 from swjax.engine.systems import System
-from swjax.engine.viewpoint import Viewpoint, for_both_sides, swap_sides
+from swjax.engine.viewpoint import Viewpoint, for_both_sides, slot_of_key, swap_sides
 from swjax.kernels.tables import Record, select
 
 ByRow = Int32[Array, " row"]
@@ -120,7 +119,8 @@ def _shots(view: Viewpoint, after: Side) -> Happening:
 
     def of_loads(spent: Array) -> Happening:
         rounds, kind = jnp.maximum(spent, 0).sum(0), jnp.where(spent > 0, kinds, 0).max(0)
-        return Happening(rounds > 0, after.units.target, kind, rounds)
+        shots = after.units.body and after.units.body.shots
+        return Happening(rounds > 0, shots.mark if shots else after.units.target, kind, rounds)
 
     if after.traces.rounds is None:
         return of_loads(spent)
@@ -191,10 +191,12 @@ def _damage(view: Viewpoint, after: Side, suffered: Effects) -> dict[str, Happen
     destroyed = (now.men == 0) & (was.men > 0)
     disabled = (now.immobile | now.disarmed) & ~(was.immobile | was.disarmed)
     struck = harm.men + harm.mobility_hits + harm.firepower_hits > 0
-    firer, men_lost = slot_of_key(view, suffered.credit), was.men - now.men
+    firer, men_lost = slot_of_key(view.enemy_force.roster, suffered.credit), was.men - now.men
     hit = struck & (firer != NONE)
 
-    cause = jnp.where(struck & view.world.has(System.ROUNDS), int(Cause.FRIENDLY_FIRE), 0)
+    cause = jnp.where(
+        struck & view.world.has(System.ROUNDS | System.VOLLEYS), int(Cause.FRIENDLY_FIRE), 0
+    )
     if was.passage is not None:
         cause = jnp.where(struck & (was.passage.mines > 0), int(Cause.MINES), cause)
     crashed = jnp.zeros_like(hit)

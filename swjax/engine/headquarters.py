@@ -4,7 +4,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Bool, Int32
 
-from swjax.engine import orders
+from swjax.engine import endings, orders
 from swjax.engine.battle import milliseconds
 from swjax.engine.effects import Effects
 from swjax.engine.state import Fate, Side, kept
@@ -29,7 +29,8 @@ def pass_orders(view: Viewpoint, suffered: Effects) -> Side:
         orders.called_leg(view), orders.last_of(view, _triggered(view, own, men, lost))
     )
     hears = (called > before.ordered_leg) & (before.ordered_ms < now_ms) & view.clock.running
-    is_opening = called <= orders.last_of(view, view.force.legs.start_ms == 0)
+    opening_leg = orders.last_of(view, view.force.legs.start_ms == 0)
+    is_opening = called <= opening_leg
     delay_ms = jnp.where(is_opening, 0, milliseconds(view.force.support.order_delay_s) + lag_ms)
     discipline = Discipline(
         fired_on=before.fired_on | (view.most_in_group(suffered.under_fire.astype(jnp.int32)) > 0),
@@ -38,7 +39,7 @@ def pass_orders(view: Viewpoint, suffered: Effects) -> Side:
     )
     # An order that has arrived stands, though the next is on its way.
     leg = jnp.maximum(units.leg, jnp.where(before.ordered_ms <= now_ms, before.ordered_leg, 0))
-    leg = jnp.maximum(leg, orders.last_of(view, view.force.legs.start_ms == 0))
+    leg = jnp.maximum(leg, opening_leg)
     return orders.with_legs(view.with_units(discipline=discipline), leg).replace(lag_ms=lag_ms)
 
 
@@ -55,9 +56,9 @@ def _triggered(
         jnp.zeros(len(tasks.order), jnp.int32).at[own.roster.group].add(each)[:, None]
         for each in (men, lost)
     )
-    # To a 64th of a man, so that rounding decides nothing.
-    bled = (lost > 0) & (lost * 64 >= scaled(men * 64, tasks.start_on_loss_share))
-    started = bled & (tasks.start_on_loss_share > 0)
+    started = endings.reaches(lost, men, tasks.start_on_loss_share) & (
+        tasks.start_on_loss_share > 0
+    )
     if view.holds.size:
         for objective, holder in ((tasks.start_on_losing, -1), (tasks.start_on_taking, 1)):
             started |= (objective > 0) & (take(view.holds, jnp.maximum(objective - 1, 0)) == holder)

@@ -11,8 +11,8 @@ from swjax.engine.optics import Seeing
 from swjax.engine.projectiles import on_the_map
 from swjax.engine.state import Purpose, kept, to_steps
 from swjax.engine.system_state import Rounds
-from swjax.engine.viewpoint import Members, Viewpoint
-from swjax.kernels import grid, sight
+from swjax.engine.viewpoint import Members, Viewpoint, slot_of_key
+from swjax.kernels import grid, pairwise, sight
 from swjax.kernels.draws import pair_word, rounded_by
 from swjax.kernels.precision import formula, log_steps, scaled, widen
 from swjax.kernels.tables import Record, row, take
@@ -65,11 +65,11 @@ def assign_threats(
             grid.unsorted(lanes),
             grid.crowd_of(units.x, units.y, reach >= 0, _Defender(word, own.roster.rank, reach)),
             view.side.bins,
-            world.culling,
+            world.switches.culling,
         )
-        (key,) = grid.reduce_pairs(pairs, _defender_key, (), "min")
+        (key,) = pairwise.reduce_pairs(pairs, _defender_key, (), "min")
         found = threats & (key != grid.NO_KEY)
-        slot = take(own.roster.slot_of_rank, jnp.where(found, key & (1 << RANK_BITS) - 1, 0))
+        slot = slot_of_key(own.roster, key).clip(0)
         distance2 = (x - take(units.x, slot)) ** 2 + (y - take(units.y, slot)) ** 2
         urgency = log_steps(distance2 | 1) << 19 | (theirs.word >> 13).astype(jnp.int32)
         nearest = (

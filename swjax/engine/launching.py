@@ -24,7 +24,7 @@ from swjax.engine.battle import FINE_BITS, NONE, Load, World, milliseconds
 from swjax.engine.equipment import UNSUITABLE, Flight, Sign, is_aircraft, is_on_land
 from swjax.engine.optics import Seeing
 from swjax.engine.parameters import Model
-from swjax.engine.projectiles import Launch, put_in_flight, room_in_rings
+from swjax.engine.projectiles import Launch, places_in_turn, put_in_flight
 from swjax.engine.state import LOST, Purpose, Side, Units, kept, to_steps
 from swjax.engine.system_state import PLANNED, Mission
 from swjax.engine.system_tables import Until
@@ -71,18 +71,19 @@ def launch(view: Viewpoint, seeing: Seeing) -> Side:
         contacts.remembered(view), jnp.maximum(mission.target, 0)
     )
     goes_on = jnp.where(planned, mission.target == PLANNED, free & goes_on)
-    held, hunted = jnp.where(goes_on, mission.target, NONE), _hunted(view)
+    held, aloft = jnp.where(goes_on, mission.target, NONE), _aloft(view)
+    hunted = aloft.enough >= _ENOUGH  # the side looks before it shoots again
     chosen = missions.choose(
         view,
         free & ~goes_on,
-        lambda: missions.wishes(world, own),
+        missions.wishes,
         Purpose.MISSION,
         held=held,
         at_random=mission.target == LOST,
         passed_over=hunted,
     )
     chosen = jnp.where(planned & ~goes_on, PLANNED, chosen)
-    channels, threat = _free_channels(view, own), jnp.full_like(held, NONE)
+    channels, threat = _free_channels(world, own, aloft.by_load), jnp.full_like(held, NONE)
     if world.has(System.INTERCEPTION):
         threat = interception.assign_threats(view, seeing, own, able, channels)
 
@@ -91,7 +92,7 @@ def launch(view: Viewpoint, seeing: Seeing) -> Side:
     columns, launched = visit_where(
         due | (chosen != NONE) | (threat != NONE),
         _serve,
-        (view, seeing, _Calls(held, chosen, threat, room_in_rings(view), channels), hunted),
+        (view, seeing, _Calls(held, chosen, threat, aloft.room, channels), hunted),
         (columns, Launch(*[jnp.zeros_like(held)] * 7)),
         block=136,
     )
@@ -120,17 +121,37 @@ def _launcher_columns(state: Units) -> dict[str, Array]:
     return {name: getattr(state, name) for name in ("mission", "rounds", "loaded_ms", "fired_ms")}
 
 
-def _hunted(view: Viewpoint) -> Bool[Array, " slot"]:
-    """Enemies with enough guided rounds on their way. The side looks before it shoots again."""
-    world, rounds, slots = view.world, kept(view.side.traces.rounds), view.enemy_units.men.size
-    kind = row(world.equipment.projectiles, rounds.ammunition)
-    homes = rounds.flying & ~rounds.intercepts & (rounds.target >= 0)
-    at = jnp.where(homes & (kind.flight != Flight.BALLISTIC), rounds.target, slots)
-    staying_power_kg = view.enemy().platform(world).staying_power_kg
-    part = _part_of_enough(
-        world.model, kind.warhead_kg, take(staying_power_kg, at.clip(max=slots - 1))
-    )
-    return jnp.zeros(slots, jnp.int32).at[at].add(scaled(part, _ENOUGH), mode="drop") >= _ENOUGH
+class _Aloft(Record):
+    """What the side's rounds in flight come to."""
+
+    enough: BySlot  # by enemy slot, in parts of _ENOUGH
+    by_load: list[BySlot]
+    room: BySlot
+
+
+def _aloft(view: Viewpoint) -> _Aloft:
+    """`room` is how many rounds each unit can launch without overwriting one in flight.
+
+    The rings are sized so that this never holds a launcher up. It is what makes sure that no
+    round is lost if a user's stage should load one faster.
+    """
+    zero, flying = jnp.zeros_like(view.side.units.men), kept(view.side.traces.rounds).flying
+    none = _Aloft(zero, [zero] * len(view.force.groups.loads), view.force.support.lanes.count)
+    return visit_where(flying, _count_round, view, none, block=136)
+
+
+def _count_round(view: Viewpoint, item: Item) -> list[Update]:
+    world, round_ = view.world, row(kept(view.side.traces.rounds), item.index)
+    kind = row(world.equipment.projectiles, round_.ammunition)
+    homes = ~round_.intercepts & (round_.target >= 0) & (kind.flight != Flight.BALLISTIC)
+    target = view.enemy(jnp.where(homes, round_.target, 0))
+    part = _part_of_enough(world.model, kind.warhead_kg, target.platform(world).staying_power_kg)
+    owner, loads = take(view.force.support.lanes.owner, item.index), view.force.groups.loads
+    return [
+        Update(target.slot, scaled(part, _ENOUGH) * homes, "add"),
+        Update(owner, [(round_.load == at).astype(jnp.int32) for at in range(len(loads))], "add"),
+        Update(owner, places_in_turn(view, item.index), "min"),
+    ]
 
 
 @formula
@@ -140,14 +161,9 @@ def _part_of_enough(model: Model, warhead_kg: Array, staying_power_kg: Array) ->
     return narrow(jnp.where(enough_kg > warhead_kg, warhead_kg / enough_kg, 1.0))
 
 
-def _free_channels(view: Viewpoint, own: Members) -> list[BySlot]:
+def _free_channels(world: World, units: Members, in_flight: list[Array]) -> list[Array]:
     """For each load, how many more of its rounds could be under guidance."""
-    equipment, rounds, loads = view.world.equipment, kept(view.side.traces.rounds), own.group.loads
-    size = len(loads) * own.slot.size
-    at = jnp.where(
-        rounds.flying, rounds.load * own.slot.size + view.force.support.lanes.owner, size
-    )
-    in_flight = jnp.zeros(size, jnp.int32).at[at].add(1, mode="drop").reshape(len(loads), -1)
+    equipment, loads = world.equipment, units.group.loads
     return [
         take(equipment.launchers.fire_channels, load.weapon)
         - sum(

@@ -1,5 +1,6 @@
 """Choosing among contacts for what reaches beyond one's own sight: launchers, and pursuit."""
 
+import functools
 from collections.abc import Callable
 
 import jax.numpy as jnp
@@ -10,10 +11,9 @@ from swjax.engine import arms, contacts
 from swjax.engine.battle import NONE, RANK_BITS, Load, World
 from swjax.engine.equipment import UNSUITABLE, Sign
 from swjax.engine.parameters import Targeting
-from swjax.engine.search import slot_of_key
 from swjax.engine.sensors import within
-from swjax.engine.viewpoint import Members, Viewpoint
-from swjax.kernels import grid
+from swjax.engine.viewpoint import Members, Viewpoint, slot_of_key
+from swjax.kernels import grid, pairwise
 from swjax.kernels.draws import pair_word
 from swjax.kernels.fusion import settled
 from swjax.kernels.precision import log_steps
@@ -67,9 +67,9 @@ def preferences(world: World, load: Load) -> tuple[Ints, ...]:
     return row(world.equipment.projectiles.preference, load.ammunition)
 
 
-def wishes(world: World, units: Members) -> Wishes:
+def wishes(view: Viewpoint, units: Members) -> Wishes:
     """From the rounds that fly, of which units have any left."""
-    none = jnp.full_like(units.roster.group, -1)
+    world, none = view.world, jnp.full_like(units.roster.group, -1)
     reach, liking, nearest = (
         [none] * _KINDS,
         [none + UNSUITABLE] * _KINDS,
@@ -98,7 +98,7 @@ def known_signs(view: Viewpoint, enemy: Members) -> tuple[Bool[Array, "..."], Bo
 def choose(
     view: Viewpoint,
     choosing: Bool[Array, " slot"],
-    wish: Callable[[], Wishes],
+    wish: Callable[[Viewpoint, Members], Wishes],
     purpose: int,
     *,
     held: BySlot,
@@ -109,36 +109,54 @@ def choose(
     available = contacts.remembered(view) & ~passed_over
 
     def best() -> BySlot:
-        own, enemy, picture, wanted = view.own(), view.enemy(), view.side.contacts, wish()
-        kinds = [*range(view.world.classes), Sign.EMITTER, Sign.ARTILLERY]
-        chooser = _Chooser(
-            word=view.clock.dice(own.roster).word(purpose),
-            wishes=[wanted.preference[at] << _WISH_BITS | wanted.reach[at] + 1 for at in kinds],
-            nearest=wanted.nearest,
-            sighting=own.state.sighting,
-            held=held,
-            at_random=at_random.astype(jnp.int32),
-        )
-        emitter, artillery = known_signs(view, enemy)
-        candidate = _Candidate(
-            word=enemy.state.lasting_word,
-            target_class=enemy.type.target_class,
-            emitter=emitter.astype(jnp.int32),
-            artillery=artillery.astype(jnp.int32),
-            slot=enemy.slot,
-            rank=enemy.roster.rank,
-            shared=contacts.shared(view).astype(jnp.int32),
-        )
+        choosers = functools.partial(_choosers, wish, purpose)
         pairs = view.pair_with_enemy(
-            view.seekers(choosing, arms.longest([wanted.reach[at] for at in kinds]), chooser),
-            grid.crowd_of(picture.x, picture.y, available, candidate),
+            grid.Few(choosing, (view, held, at_random), choosers),
+            grid.Few(available, (view, contacts.shared(view)), _candidates),
         )
-        (key,) = grid.reduce_pairs(pairs, _choice_key, view.world.model.targeting, "min")
-        return slot_of_key(view, key)
+        (key,) = pairwise.reduce_pairs(pairs, _choice_key, view.world.model.targeting, "min")
+        return slot_of_key(view.enemy_force.roster, key)
 
     return unless_idle(
         choosing.any() & available.any(), best, jnp.full(choosing.size, NONE, jnp.int32)
     )
+
+
+def _choosers(
+    wish: Callable[[Viewpoint, Members], Wishes],
+    purpose: int,
+    inputs: tuple[Viewpoint, BySlot, Array],
+    *slots: Array,
+) -> grid.Crowd:
+    view, held, at_random = inputs
+    own, kinds = view.own(*slots), [*range(view.world.classes), Sign.EMITTER, Sign.ARTILLERY]
+    wanted = wish(view, own)
+    chooser = _Chooser(
+        word=view.clock.dice(own.roster).word(purpose),
+        wishes=[wanted.preference[at] << _WISH_BITS | wanted.reach[at] + 1 for at in kinds],
+        nearest=wanted.nearest,
+        sighting=own.state.sighting,
+        held=take(held, *slots),
+        at_random=take(at_random, *slots).astype(jnp.int32),
+    )
+    reach = arms.longest([wanted.reach[at] for at in kinds])
+    return grid.Crowd(own.state.x, own.state.y, reach, chooser)
+
+
+def _candidates(inputs: tuple[Viewpoint, Array], *slots: Array) -> grid.Crowd:
+    view, shared = inputs
+    picture, enemy = row(view.side.contacts, *slots), view.enemy(*slots)
+    emitter, artillery = known_signs(view, enemy)
+    candidate = _Candidate(
+        word=enemy.state.lasting_word,
+        target_class=enemy.type.target_class,
+        emitter=emitter.astype(jnp.int32),
+        artillery=artillery.astype(jnp.int32),
+        slot=enemy.slot,
+        rank=enemy.roster.rank,
+        shared=take(shared, *slots).astype(jnp.int32),
+    )
+    return grid.Crowd(picture.x, picture.y, jnp.zeros_like(picture.x), candidate)
 
 
 def _choice_key(

@@ -1,24 +1,30 @@
 """Stage: units follow their orders, halt to fight, or run."""
 
+import functools
+from typing import Any
+
 import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Bool, Float32, Float64, Int32
 
-from swjax.engine import aviation, crew, exposure, launching, navigation, orders
+from swjax.engine import aggregation, aviation, crew, exposure, launching, navigation, orders
 from swjax.engine.battle import FINE_BITS, Terrain, World
 from swjax.engine.equipment import TargetClass, is_aircraft
 from swjax.engine.navigation import Route
 from swjax.engine.orders import Aim
-from swjax.engine.parameters import Model
+from swjax.engine.parameters import Model, Movement
+from swjax.engine.projectiles import on_the_map
 from swjax.engine.state import Morale, Purpose, Side, kept, to_steps
 from swjax.engine.system_tables import Until
 from swjax.engine.systems import System
 from swjax.engine.viewpoint import Members, Viewpoint
 from swjax.kernels import sight
 from swjax.kernels.draws import Dice
+from swjax.kernels.fusion import settled
 from swjax.kernels.precision import formula, narrow, scaled, widen
 from swjax.kernels.tables import Record, row, select, take
-from swjax.kernels.worklist import Item, Update, visit_where
+from swjax.kernels.vectors import Vector
+from swjax.kernels.worklist import Item, Update, unless_idle, visit_where
 
 Ints = Int32[Array, "..."]
 Flags = Bool[Array, " slot"]
@@ -67,13 +73,20 @@ def move(view: Viewpoint) -> Side:
     )
     entered = orders.with_legs(view.side, aim.index).units
     at_rest = entered.replace(speed_cm_s=jnp.zeros_like(units.speed_cm_s))
+    carried = jnp.zeros_like(marching)
+    if units.aggregate is not None:
+        carried = aggregation.carried(view, marching, (run_x, run_y), course.speed_m_s, course.lead)
     moved = visit_where(
-        marching | (mobile & units.running_away),
+        (marching & ~carried) | (mobile & units.running_away),
         _advance,
         (view, course),
         {name: getattr(at_rest, name) for name in _MOVER_COLUMNS},
         block=528 if world.has(System.ROUTES) else 272,
     )
+    if units.aggregate is not None:
+        moved = unless_idle(
+            carried, functools.partial(_with_followers, view, carried, moved), moved
+        )
     units = entered.replace(**moved, formed_on_leg=aim.formed_on_leg)
     arrived = (units.fine_x == aim.x << FINE_BITS) & (units.fine_y == aim.y << FINE_BITS)
     if world.has(System.ROUTES):
@@ -82,6 +95,28 @@ def move(view: Viewpoint) -> Side:
         units, reached = aviation.fly(view, aim, halted, units)
         arrived = jnp.where(is_aircraft(own.type.target_class), reached, arrived)
     return _carried_on(view.replace(side=view.side.replace(units=units)), aim, arrived)
+
+
+def _with_followers(view: Viewpoint, carried: Flags, moved: dict[str, Any]) -> dict[str, Any]:
+    """Followers take the step that their leaders took, and burn as much fuel."""
+    terrain, before = view.world.terrain, view.side.units
+    changes = {
+        name: moved[name] - getattr(before, name) for name in ("fine_x", "fine_y", "fuel_cm")
+    }
+    copied = {name: moved[name] for name in ("facing_x", "facing_y", "speed_cm_s")}
+    leader = jnp.maximum(kept(before.aggregate).leader, 0)
+    changes, copied = row(settled((changes, copied)), leader)
+    fine_x, fine_y = settled(
+        on_the_map(view.world, before.fine_x + changes["fine_x"], before.fine_y + changes["fine_y"])
+    )
+    following = copied | {
+        "fine_x": fine_x,
+        "fine_y": fine_y,
+        "z_cm": sight.height_cm(terrain.ground, to_steps(fine_x), to_steps(fine_y)),
+        "surface": surface_at(terrain, to_steps(fine_x), to_steps(fine_y)),
+        "fuel_cm": jnp.maximum(before.fuel_cm + changes["fuel_cm"], 0),
+    }
+    return moved | select(carried, following, {name: moved[name] for name in following})
 
 
 def _is_mobile(view: Viewpoint, own: Members) -> Flags:
@@ -135,7 +170,7 @@ def _advance(inputs: tuple[Viewpoint, _Course], item: Item) -> Update:
         unit,
         course,
         dice,
-        slope=_slope_cm_per_cell(world, state.x, state.y),
+        slope=slope_cm_per_cell(world, state.x, state.y),
         going=exposure.area_under(world, state).going,
         hindrance=_hindrance(view, unit),
         raster_per_step=terrain.ground.raster_per_step,
@@ -197,7 +232,7 @@ def _hindered(
     return narrow(share / (1 + in_wire * (1 / model.works.wire_going - 1)))
 
 
-def _slope_cm_per_cell(world: World, x: Ints, y: Ints) -> tuple[Ints, Ints]:
+def slope_cm_per_cell(world: World, x: Ints, y: Ints) -> tuple[Ints, Ints]:
     """Twice the mean rise across the raster cell underfoot, eastward and northward."""
     ground = world.terrain.ground
     south_west, south_east, north_west, north_east = sight.corner_heights_cm(
@@ -207,6 +242,19 @@ def _slope_cm_per_cell(world: World, x: Ints, y: Ints) -> tuple[Ints, Ints]:
         south_east + north_east - south_west - north_west,
         north_west + north_east - south_west - south_east,
     )
+
+
+@formula
+def ground_gradient(slope: tuple[Ints, Ints], raster_per_step: Array, steps_per_m: Array) -> Vector:
+    """The rise for each metre east and north."""
+    cell_cm = 100 * (1 << sight.CELL_BITS) / (raster_per_step * steps_per_m)
+    return Vector.of(*slope) / (2 * cell_cm)
+
+
+@formula
+def slope_factor(movement: Movement, grade: Array) -> Float64[Array, "..."]:
+    """On speed."""
+    return jnp.exp(-movement.slope_drag * jnp.minimum(jnp.maximum(grade, -grade / 2), 1.0))
 
 
 @formula
@@ -220,8 +268,7 @@ def _pace_m_s(
     tick_s: Array,
 ) -> Float64[Array, ""]:
     movement = model.movement
-    steepness = jnp.minimum(jnp.maximum(grade, -grade / 2), 1.0)
-    able_m_s = unit.type.speed_m_s * going * jnp.exp(-movement.slope_drag * steepness)
+    able_m_s = unit.type.speed_m_s * going * slope_factor(movement, grade)
     on_foot = unit.type.target_class == TargetClass.INFANTRY
     able_m_s *= jnp.where(on_foot & unit.group.protective_gear, movement.protective_gear_pace, 1.0)
     # Fire pins men on foot, unless they are already running from it.
@@ -251,8 +298,7 @@ def _stride(
     """The tick's movement in fine steps east and north, its speed in cm/s and its fuel in cm."""
     run_x, run_y = widen(course.run_x), widen(course.run_y)
     run = jnp.sqrt(run_x**2 + run_y**2)
-    cell_cm = 100 * (1 << sight.CELL_BITS) / (raster_per_step * steps_per_m)
-    grade = (slope[0] * run_x + slope[1] * run_y) / (2 * cell_cm * run)
+    grade = ground_gradient(slope, raster_per_step, steps_per_m).dot(Vector(run_x, run_y)) / run
     lead_m, tick_s = course.lead / steps_per_m, widen(tick_ms) / 1000
     pace_m_s = _pace_m_s(model, unit, going * hindrance, grade, course.speed_m_s, lead_m, tick_s)
 

@@ -147,3 +147,24 @@ def resolved_cycles_per_mrad(
     frequency that it resolves rises in step with the SNR in dB, up to the limit of its optics.
     """
     return optics.cycles_per_mrad * jnp.clip(snr_db / detection.full_resolution_db, 0.0, 1.0)
+
+
+@formula
+def sight_range_m(
+    detection: Detection,
+    optics: Optics,
+    length_m: Array,
+    height_m: Array,
+    visual_db: Array,
+    thermal_db: Array,
+) -> Float32[Array, " imager"]:
+    """Where half of all observers make out a moving target that shows them its side.
+
+    In clear air that is R. With the SNR falling from a to a - b r, in shares of that which gives
+    full resolution, it is the root of r = R (a - b r).
+    """
+    size_m = jnp.sqrt(length_m * height_m) * detection.moving_gain
+    clear_m = 1000 * optics.cycles_per_mrad * size_m / detection.cycles_to_acquire
+    snr_db = jnp.where(optics.thermal, thermal_db, visual_db) - optics.threshold_db
+    fading = clear_m * DB_PER_NEPER * optics.extinction_per_m
+    return narrow(clear_m * jnp.clip(snr_db / (detection.full_resolution_db + fading), 0.0, 1.0))

@@ -46,14 +46,20 @@ def called_leg(view: Viewpoint) -> BySlot:
     return jnp.maximum(called, jnp.where(has_met, last_of(view, legs.start_on_contact), 0))
 
 
-def aim(view: Viewpoint) -> Aim:
+def present_leg(view: Viewpoint) -> BySlot:
     """An order that has reached a unit replaces every earlier one."""
-    units, force, group = view.side.units, view.force, view.force.roster.group
+    units = view.side.units
     if (heard := units.discipline) is None:
         called = called_leg(view)
     else:
         called = jnp.where(heard.ordered_ms <= view.clock.now_ms, heard.ordered_leg, 0)
-    index = jnp.maximum(units.leg, called)
+    return jnp.maximum(units.leg, called)
+
+
+def aim(view: Viewpoint) -> Aim:
+    """By its present leg, unless an errand or a commander has other plans for it."""
+    units, force, group = view.side.units, view.force, view.force.roster.group
+    index = present_leg(view)
     leg, diverted = _overruled(units, row(force.legs, group, index))
     formed_on_leg = jnp.where(leg.turns, index, units.formed_on_leg)
     turn, _ = _overruled(units, row(force.legs, group, formed_on_leg))

@@ -30,6 +30,7 @@ class SideOutcome(Record):
     lost_at: Int32[Array, " slot"]  # for `unpack_place`; NONE unless it lies where it was lost
     first_detection_ms: Int32[Array, ""]
     tally: Tally
+    workload: Int32[Array, "count sample"] | None  # rows of `Count`, in a battle with tiers
 
 
 class Outcome(Record):
@@ -89,4 +90,5 @@ def _side_outcome(view: Viewpoint) -> SideOutcome:
         lost_at=jnp.where(real & units.left_behind, units.x << _PLACE_BITS | units.y, NONE),
         first_detection_ms=view.side.first_detection_ms,
         tally=view.side.tally,
+        workload=None if view.side.workload is None else view.side.workload.counts,
     )

@@ -6,6 +6,7 @@ section and the pytree that the tick reads, where each float has become a traced
 
 from typing import Annotated
 
+from swjax.engine.ranks.parameters import Ranks
 from swjax.engine.system_parameters import Bursts, Sea, Smoke, Sustainment, Tracking, Works, between
 from swjax.kernels.tables import Record
 
@@ -230,3 +231,4 @@ class Model(Record):
     sea: Sea = Sea()
     works: Works = Works()
     sustainment: Sustainment = Sustainment()
+    ranks: Ranks = Ranks()

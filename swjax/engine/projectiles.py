@@ -57,29 +57,19 @@ class _Quarry(Record):
     decoy_share: Array
 
 
-def _places_in_turn(view: Viewpoint) -> ByLane:
-    """How many launches from now each lane will be filled. Padding never is."""
+def places_in_turn(view: Viewpoint, *at: Array) -> ByLane:
+    """How many launches from now some lanes, or all, will be filled. Padding never is."""
     lanes, launched = view.force.support.lanes, kept(view.side.units.mission).launched
-    place = jnp.arange(lanes.owner.size) - take(lanes.first, lanes.owner)
-    count = take(lanes.count, lanes.owner)
-    in_turn = (place - take(launched, lanes.owner)) % jnp.maximum(count, 1)
+    owner = take(lanes.owner, *at)
+    place = (at[0] if at else jnp.arange(owner.size)) - take(lanes.first, owner)
+    count = take(lanes.count, owner)
+    in_turn = (place - take(launched, owner)) % jnp.maximum(count, 1)
     return jnp.where((place >= 0) & (place < count), in_turn, NEVER_MS)
-
-
-def room_in_rings(view: Viewpoint) -> BySlot:
-    """How many rounds each unit can launch without overwriting one in flight.
-
-    The rings are sized so that this never holds a launcher up. It is what makes sure that no
-    round is lost if a user's stage should load one faster.
-    """
-    lanes, flying = view.force.support.lanes, kept(view.side.traces.rounds).flying
-    owner = jnp.where(flying, lanes.owner, lanes.count.size)
-    return lanes.count.at[owner].min(_places_in_turn(view), mode="drop")
 
 
 def put_in_flight(view: Viewpoint, launch: Launch) -> Rounds:
     """Each round takes the next lane of its firer's ring."""
-    in_turn = _places_in_turn(view)
+    in_turn = places_in_turn(view)
     filled = in_turn < take(launch.rounds, view.force.support.lanes.owner)
     rounds = kept(view.side.traces.rounds)
     return visit_where(filled, _fill, (view, launch, in_turn), rounds, block=72)

@@ -13,6 +13,15 @@ STAGES = {
     "search": None,
     "choose_targets": None,
     "fire": None,
+    "look_out": System.RANKS,
+    "pick_foes": System.RANKS,
+    "drill": System.RANKS,
+    "take_hits": System.VOLLEYS,
+    "shoot": System.VOLLEYS,
+    "strike": System.RANKS,
+    "steer": System.RANKS,
+    "jostle": System.RANKS,
+    "bleed": System.RANKS,
     "update_tracks": System.TRACKS,
     "launch": System.ROUNDS,
     "fly_rounds": System.ROUNDS,
@@ -28,8 +37,11 @@ STAGES = {
     "break_down": System.BREAKDOWNS,
     "resupply": System.SUPPLY,
     "reinforce": System.ARRIVALS,
+    "set_tiers": System.TIERS,
+    "aggregate": System.AGGREGATES,
     "judge": None,
 }
+_NOT_IN_RANKS = ("search", "choose_targets", "fire", "move")
 
 
 class GroupName(NamedTuple):
@@ -88,6 +100,8 @@ class Rules:
 
 def runs(stage: str, systems: System) -> bool:
     """Whether a battle of such systems has a stage."""
+    if System.RANKS in systems and stage in _NOT_IN_RANKS:
+        return False
     needed = STAGES[stage]
     return needed is None or bool(needed & systems)
 

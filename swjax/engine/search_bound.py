@@ -55,16 +55,25 @@ class SearchBound(Record):
 
 
 def observer_bounds(
-    view: Viewpoint, seeing: Seeing, looks_per_tick: Figures
-) -> tuple[SearchBound, Int32[Array, " slot"]]:
-    """The observers' part, and how far they could find anything at all."""
+    by_group: SearchBound, group: Array, looks: Figures, scan_ticks: list[Array] | None
+) -> tuple[SearchBound, Int32[Array, "..."]]:
+    """Some observers' part, and how far they could find anything at all."""
+    imagers, scans = row((by_group.imagers, by_group.scans), group)
+    if scan_ticks is not None:
+        scans = tuple(
+            each.replace(reach=jnp.where(ticks > 0, each.reach, -1), per_tick=each.per_tick * ticks)
+            for each, ticks in zip(scans, scan_ticks, strict=True)
+        )
+    reaches = [jnp.full_like(looks, -1), *(each.reach for each in imagers)]
+    reaches += [each.reach for each in scans]
+    return SearchBound(looks * _MARGIN, imagers, scans), arms.longest(reaches).astype(jnp.int32)
+
+
+def group_bounds(view: Viewpoint, seeing: Seeing) -> SearchBound:
+    """What the members of each group share."""
     world, groups = view.world, view.force.groups
     imagers = tuple(_imager(world, seeing, imager) for imager in groups.imagers)
-    scans = _scans(world, groups)
-    reaches = [jnp.full_like(groups.training, -1), *(each.reach for each in imagers)]
-    reach = arms.longest(reaches + [each.reach for each in scans]).astype(jnp.int32)
-    imagers, scans, reach = row(settled((imagers, scans, reach)), view.force.roster.group)
-    return SearchBound(looks_per_tick * _MARGIN, imagers, scans), reach
+    return settled(SearchBound(jnp.ones_like(groups.training), imagers, _scans(world, groups)))
 
 
 def _imager(world: World, seeing: Seeing, imager: Int32[Array, " group"]) -> _Imager:
@@ -112,10 +121,49 @@ def under_bound(
     # Dropping the low bits rounds the draws down, and lets them convert as signed integers.
     draw, lasting_draw = ((word >> 8).astype(jnp.int32).astype(jnp.float32) for word in words)
     squared = distance2.astype(jnp.float32)
-    steps = jnp.sqrt(squared)
+    scanned, share, resolves = _chances(full_resolution_db, observer, target, signs, squared)
+    draw -= scanned
+    looks = observer.looks_per_tick * target.conspicuity
+    by_eye = (lasting_draw * squared <= share) & (draw * squared <= looks * share) & resolves
+    return by_eye | (draw < 0) if observer.scans else by_eye
+
+
+def highest_words(
+    full_resolution_db: Figures,
+    observer: SearchBound,
+    target: Appearance,
+    signs: Array | None,
+    distance2: Array,
+) -> tuple[Array, Array, Array]:
+    """`under_bound` solved for the draws, less their 8 low bits.
+
+    A pair passes only if its draw is below the first of these, or below the second while its
+    lasting draw is below the third.
+    """
+    squared = _greatest(distance2.astype(jnp.float32), jnp.float32(1e-6))
+    scanned, share, resolves = _chances(full_resolution_db, observer, target, signs, squared)
+    share = jnp.where(resolves, _MARGIN * share / squared + 1, 0.0)
+    looks = observer.looks_per_tick * target.conspicuity
+    limits = (jnp.ceil(scanned + 0 * share), jnp.ceil(scanned + looks * share) + resolves, share)
+    scan, look, lasting = (_least(each, 2 * _DRAW_RANGE).astype(jnp.int32) for each in limits)
+    return scan, look, lasting
+
+
+def _chances(
+    full_resolution_db: Figures,
+    observer: SearchBound,
+    target: Appearance,
+    signs: Array | None,
+    squared: Figures,
+) -> tuple[Figures | float, Figures, Bool[Array, "..."]]:
+    """In units of the draws: at most the first by scanners, and the second over `squared` as the
+    share of observers who can make the target out. The third is whether any could.
+    """
+    steps, scanned = jnp.sqrt(squared), []
     for scan in observer.scans:
         looks_for_it = scan.finds is None or signs is None or scan.finds & signs != 0
-        draw -= jnp.where((steps <= scan.reach) & looks_for_it, scan.per_tick * _DRAW_RANGE, 0.0)
+        in_reach = (steps <= scan.reach) & looks_for_it
+        scanned.append(jnp.where(in_reach, scan.per_tick * _DRAW_RANGE, 0.0))
 
     def detail(imager: _Imager) -> Figures:
         contrast_db = jnp.where(imager.thermal > 0, target.thermal_db, target.visual_db)
@@ -123,16 +171,12 @@ def under_bound(
         resolved = imager.acuity * _least(snr_db, full_resolution_db)
         return jnp.where(steps <= imager.reach, resolved, 0.0)
 
-    # The share of observers who can make the target out is at most `share / squared`, and 1.
     best = functools.reduce(_greatest, map(detail, observer.imagers), jnp.zeros_like(steps))
-    share = _least((best * target.size_m) ** 2, squared) * _DRAW_RANGE
-    looks = observer.looks_per_tick * target.conspicuity
-    by_eye = (lasting_draw * squared <= share) & (draw * squared <= looks * share) & (best > 0)
-    return by_eye | (draw < 0) if observer.scans else by_eye
+    return sum(scanned), _least((best * target.size_m) ** 2, squared) * _DRAW_RANGE, best > 0
 
 
 # jnp.minimum and jnp.maximum cost several instructions more, to pass on NaNs that never occur here.
-def _least(a: Figures, b: Figures) -> Figures:
+def _least(a: Figures, b: Figures | float) -> Figures:
     return jnp.where(a < b, a, b)
 
 

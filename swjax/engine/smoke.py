@@ -3,6 +3,7 @@
 import jax
 import jax.numpy as jnp
 from jax import Array
+from jax.typing import ArrayLike
 from jaxtyping import Float32, Int32
 
 from swjax.engine.battle import Weather
@@ -46,7 +47,7 @@ def _clouds_of(view: Viewpoint, screens: Screens, smoke_m2: Array) -> Clouds:
 
 
 @formula
-def _life_s(smoke: Smoke, weather: Weather, radius_m: Array) -> Array:
+def _life_s(smoke: Smoke, weather: Weather, radius_m: ArrayLike) -> Array:
     """Smoke settles, and is blown out across the screen."""
     return 1 / (1 / smoke.life_s + weather.wind_m_s / (2 * jnp.maximum(radius_m, 1.0)))
 
@@ -72,18 +73,19 @@ def fed(view: Viewpoint, landed: Array) -> Int32[Array, " screen"]:
     # A screen is named by its place, which no rearrangement of the file changes.
     name = UnitId(screens.x.astype(jnp.uint32), screens.y.astype(jnp.uint32))
     dice, before = Dice(view.clock.seed, view.clock.tick, name), kept(view.side.traces.smoke_m2)
-    left = _thinned(world.model.smoke, world.weather, screens, before, world.tick_ms, dice)
+    left = thinned(world.model.smoke, world.weather, screens.radius_m, before, world.tick_ms, dice)
     fresh_m2 = scaled(take(world.equipment.projectiles.smoke_m2, rounds.ammunition), 1.0)
     screen = jnp.where(landed & (rounds.screen > 0), rounds.screen - 1, before.size)
     return left.at[screen].add(fresh_m2, mode="drop")
 
 
 @formula
-def _thinned(
-    smoke: Smoke, weather: Weather, screens: Screens, smoke_m2: Array, tick_ms: Array, dice: Dice
+def thinned(
+    smoke: Smoke, weather: Weather, radius_m: ArrayLike, smoke_m2: Array, span_ms: Array, dice: Dice
 ) -> Int32[Array, " screen"]:
-    life_ms = 1000 * _life_s(smoke, weather, screens.radius_m)
-    return dice.rounded(Purpose.SMOKE, widen(smoke_m2) * jnp.exp(-widen(tick_ms) / life_ms))
+    """What is left of some clouds after a time."""
+    life_ms = 1000 * _life_s(smoke, weather, radius_m)
+    return dice.rounded(Purpose.SMOKE, widen(smoke_m2) * jnp.exp(-widen(span_ms) / life_ms))
 
 
 def dimmed(

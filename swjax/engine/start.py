@@ -11,6 +11,7 @@ from swjax.engine.battle import LONG_AGO_MS, NEVER_MS, NONE, Battle, Force, Worl
 from swjax.engine.endings import strength
 from swjax.engine.fitting_out import fitted_out
 from swjax.engine.movement import surface_at
+from swjax.engine.ranks.opening import drawn_up
 from swjax.engine.rules import Rules
 from swjax.engine.state import (
     STRENGTH_SAMPLES,
@@ -27,11 +28,11 @@ from swjax.engine.state import (
 from swjax.engine.sustainment import full_tank_cm
 from swjax.engine.system_state import Traces
 from swjax.engine.systems import System
+from swjax.engine.viewpoint import rows_of
 from swjax.engine.weather import opening_sky
 from swjax.kernels import grid, sight
 from swjax.kernels.draws import Dice, pair_word
 from swjax.kernels.precision import log_steps, scaled
-from swjax.kernels.tables import row
 
 MAX_SEED = (1 << 32) - 1
 
@@ -96,9 +97,7 @@ def _fitted(units: Units, rules: Rules) -> Units:
 
 
 def _deploy(world: World, force: Force, seed: Array) -> Side:
-    roster = force.roster
-    group = row(force.groups, roster.group)
-    unit_type = row(world.equipment.units, group.unit_type)
+    roster, group, unit_type = rows_of(world, force)
     x, y = to_steps(roster.fine_x), to_steps(roster.fine_y)
     zero, false, never_ms = jnp.zeros_like(x), jnp.zeros_like(roster.real), jnp.int32(NEVER_MS)
     units = Units(
@@ -138,7 +137,14 @@ def _deploy(world: World, force: Force, seed: Array) -> Side:
         contacts=Contacts(zero, zero, false, seen_ms=zero + LONG_AGO_MS, shared_ms=zero + NEVER_MS),
         first_detection_ms=never_ms,
         bins=grid.unsorted(x.size),
-        tally=Tally(never_ms, never_ms, *(jnp.full(STRENGTH_SAMPLES, n) for n in strength(units))),
+        tally=Tally(
+            first_shot_ms=never_ms,
+            first_rout_ms=never_ms,
+            units=jnp.full(STRENGTH_SAMPLES, strength(units)[0]),
+            men=jnp.full(STRENGTH_SAMPLES, strength(units)[1]),
+            tiles_searched=jnp.zeros(2, jnp.int32),
+        ),
         traces=Traces(),
     )
-    return fitted_out(world, force, side)
+    side = fitted_out(world, force, side)
+    return drawn_up(world, force, side) if world.has(System.RANKS) else side

@@ -8,6 +8,8 @@ from jax import Array
 from jaxtyping import Bool, Int32, UInt32
 
 from swjax.engine.battle import FINE_BITS
+from swjax.engine.detail_tables import Aggregate, BySensor, Detail, Workload
+from swjax.engine.ranks.tables import Bodies, Formations
 from swjax.engine.system_state import (
     Discipline,
     Errand,
@@ -28,6 +30,7 @@ Part = TypeVar("Part")
 LEVEL = 1 << 14  # suppression level 1
 SHOCK_PER_MAN = 256
 STRENGTH_SAMPLES = 41  # evenly spaced from the start to the time limit
+LOW_BITS = 24
 LOST = -2  # as a target: had one a moment ago, and should choose another at once
 
 
@@ -108,6 +111,14 @@ class Purpose(enum.IntEnum):
     ISSUE = 45
     SPELL = 46
     SPELL_TIME = 47
+    LEADER = 48
+    WHEEL = 49
+    DRILL = 50
+    REFORM = 51
+    DRESSING = 52
+    STEER = 53
+    COLLISION = 54
+    PRESS = 55
 
 
 def kept(part: Part | None) -> Part:
@@ -170,6 +181,10 @@ class Units(Record):
     stalled_until_ms: BySlot | None = None
     dug_ms: BySlot | None = None  # spent digging where it stands
     awaited: Bool[Array, " slot"] | None = None  # a reinforcement yet to arrive
+    scanned_tick: BySensor | None = None  # NONE before the first scan
+    detail: Detail | None = None
+    aggregate: Aggregate | None = None
+    body: Bodies | None = None
 
     @property
     def altitude_cm(self) -> BySlot:
@@ -245,6 +260,7 @@ class Tally(Record):
     first_rout_ms: Int32[Array, ""]
     units: Int32[Array, " sample"]
     men: Int32[Array, " sample"]
+    tiles_searched: Int32[Array, "2"]  # pairs of tiles: the bits above LOW_BITS, and those below
 
 
 class Side(Record):
@@ -258,6 +274,8 @@ class Side(Record):
     traces: Traces
     tracks: Tracks | None = None
     lag_ms: Int32[Array, ""] | None = None  # that the loss of headquarters adds to every message
+    workload: Workload | None = None
+    formations: Formations | None = None
 
 
 class State(Record):

@@ -10,8 +10,8 @@ from swjax.engine.battle import NEVER_MS, NONE, RANK_BITS, World, milliseconds
 from swjax.engine.equipment import Platforms, UnitTypes, is_aircraft
 from swjax.engine.state import Morale, Purpose, Side, Units, kept
 from swjax.engine.system_state import Stores
-from swjax.engine.viewpoint import Members, Viewpoint
-from swjax.kernels import grid
+from swjax.engine.viewpoint import Members, Viewpoint, slot_of_key
+from swjax.kernels import grid, pairwise
 from swjax.kernels.draws import Dice, uniform
 from swjax.kernels.precision import formula, log_steps, narrow, scaled, widen
 from swjax.kernels.tables import Record, row, take
@@ -93,11 +93,11 @@ def _issue(view: Viewpoint, elapsed_ms: Array) -> dict[str, Any]:
         view.side.bins,
         grid.crowd_of(units.x, units.y, offers, (platform.stores_kg, own.roster.rank)),
         view.side.bins,
-        world.culling,
+        world.switches.culling,
     )
-    (key,) = grid.reduce_pairs(pairs, _supplier_key, (), "min")
+    (key,) = pairwise.reduce_pairs(pairs, _supplier_key, (), "min")
     served = asks & (key != grid.NO_KEY)
-    supplier = take(own.roster.slot_of_rank, jnp.where(served, key & (1 << RANK_BITS) - 1, 0))
+    supplier = slot_of_key(own.roster, key).clip(0)
     asked_kg = jnp.where(served, scaled(wanted_kg, 1.0, _MOST_ASKED_KG) + 1, 0)
     demand_kg = jnp.zeros_like(asked_kg).at[supplier].add(asked_kg)
     trade = _Trade(jnp.where(served, supplier, NONE), asked_kg, demand_kg, offered_kg)

@@ -9,6 +9,8 @@ import enum
 from jax import Array
 from jaxtyping import Bool, Float32, Int16, Int32
 
+from swjax.engine.detail_tables import Parties
+from swjax.engine.ranks.tables import Files
 from swjax.kernels.tables import Record
 
 ByLeg = Int32[Array, "group leg"]
@@ -55,6 +57,9 @@ class Tasks(Record):
     start_on_loss_share: Float32[Array, "group leg"]
     start_on_losing: ByLeg  # an objective, plus 1
     start_on_taking: ByLeg
+    shape: ByLeg  # of soldiers' formation
+    front: ByLeg  # the heading that they are to keep, plus 1
+    charges: Bool[Array, "group leg"]
 
 
 class Roles(Record):
@@ -65,6 +70,7 @@ class Roles(Record):
     artillery: Bool[Array, " group"]
     emitter: Bool[Array, " group"]
     headquarters: Bool[Array, " group"]
+    pinned: Bool[Array, " group"]
     arrives_s: Float32[Array, " group"]
     stores_share: Float32[Array, " group"]
     sorties: Int32[Array, " group"]
@@ -96,10 +102,12 @@ class Support(Record):
     tasks: Tasks
     lanes: Lanes
     screens: Screens
+    parties: Parties
     base: Int32[Array, " slot"]  # the slot that an aircraft flies from, plus 1
     jammers: Int32[Array, " jammer"]  # slots, plus 1
     waits_at: Bool[Array, " obstacle"]  # minefields that the side has orders to breach
     has_laid: Bool[Array, " obstacle"]
+    files: Files | None = None  # in a battle of soldiers
 
 
 class Traffic(enum.IntEnum):

@@ -7,7 +7,7 @@ class System(enum.Flag):
     """A battle's set of these is static, and those that it lacks are left out of its program.
 
     One that is switched on with nothing to act on changes no fingerprint, so that the variants of
-    a sweep can share one program.
+    a sweep can share one program. Only RANKS is never idle.
     """
 
     TRACKS = enum.auto()
@@ -30,3 +30,8 @@ class System(enum.Flag):
     ERRANDS = enum.auto()  # patrols, searches and pursuit
     WEATHER = enum.auto()
     SUN = enum.auto()
+    SCHEDULE = enum.auto()  # sensors that do not scan in every tick
+    TIERS = enum.auto()
+    AGGREGATES = enum.auto()
+    RANKS = enum.auto()  # soldiers in formation, whose stages replace those of other units
+    VOLLEYS = enum.auto()

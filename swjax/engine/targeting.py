@@ -4,15 +4,14 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Int32, UInt32
 
-from swjax.engine import arms, cadence, contacts, crew, exposure, sensors
+from swjax.engine import arms, cadence, contacts, crew, exposure, schedule, sensors
 from swjax.engine.battle import LONG_AGO_MS, NONE, RANK_BITS, milliseconds
 from swjax.engine.optics import Seeing
 from swjax.engine.parameters import Targeting
-from swjax.engine.search import slot_of_key
 from swjax.engine.sensors import within
 from swjax.engine.state import Purpose, Side
-from swjax.engine.viewpoint import Members, Viewpoint
-from swjax.kernels import grid
+from swjax.engine.viewpoint import Members, Viewpoint, slot_of_key
+from swjax.kernels import grid, pairwise
 from swjax.kernels.draws import pair_word
 from swjax.kernels.precision import log_steps
 from swjax.kernels.sight import HIDDEN
@@ -60,10 +59,10 @@ def choose_targets(view: Viewpoint, seeing: Seeing, just_found: BySlot) -> Side:
     review_ms = milliseconds(view.world.model.targeting.review_s)
     reviews = (view.clock.periods_ending(review_ms) > 0) & (missiles == 0)
     wants_one = ~keeps & ((units.target != NONE) | (just_found != NONE))
-    choosing = fights & (reviews | wants_one)
+    choosing = fights & ((reviews & schedule.is_active(view.world, units)) | wants_one)
     best = unless_idle(
         choosing.any() & contacts.remembered(view).any(),
-        lambda: _most_threatening(view, own, choosing, held),
+        lambda: _most_threatening(view, choosing, held),
         jnp.full_like(held, NONE),
     )
 
@@ -76,31 +75,42 @@ def choose_targets(view: Viewpoint, seeing: Seeing, just_found: BySlot) -> Side:
     return view.with_units(target=target, ready_ms=ready_ms, missiles=missiles)
 
 
-def _most_threatening(view: Viewpoint, own: Members, choosing: Array, held: BySlot) -> BySlot:
-    world, picture, enemy = view.world, view.side.contacts, view.enemy()
+def _most_threatening(view: Viewpoint, choosing: Array, held: BySlot) -> BySlot:
+    pairs = view.pair_with_enemy(
+        grid.Few(choosing, (view, held), _choosers),
+        grid.Few(contacts.remembered(view), (view, contacts.shared(view)), _candidates),
+    )
+    (key,) = pairwise.reduce_pairs(pairs, _threat_key, view.world.model.targeting, "min")
+    return slot_of_key(view.enemy_force.roster, key)
+
+
+def _choosers(inputs: tuple[Viewpoint, BySlot], *slots: Array) -> grid.Crowd:
+    view, held = inputs
+    own = view.own(*slots)
     chooser = _Chooser(
         word=view.clock.dice(own.roster).word(Purpose.CHOICE),
         target_class=own.type.target_class,
-        nearest=arms.nearest_by_class(world, own),
-        reach=arms.reach_by_class(world, own),
-        target=held,
+        nearest=arms.nearest_by_class(view.world, own),
+        reach=arms.reach_by_class(view.world, own),
+        target=take(held, *slots),
         sighting=own.state.sighting,
     )
+    return grid.Crowd(own.state.x, own.state.y, arms.longest(chooser.reach), chooser)
+
+
+def _candidates(inputs: tuple[Viewpoint, Array], *slots: Array) -> grid.Crowd:
+    view, shared = inputs
+    picture, enemy = row(view.side.contacts, *slots), view.enemy(*slots)
     candidate = _Candidate(
         word=enemy.state.lasting_word,
         target_class=enemy.type.target_class,
-        feared_reach=arms.feared_reach_by_class(world, enemy),
+        feared_reach=arms.feared_reach_by_class(view.world, enemy),
         slot=enemy.slot,
         rank=enemy.roster.rank,
-        shared=contacts.shared(view).astype(jnp.int32),
+        shared=take(shared, *slots).astype(jnp.int32),
         firing=picture.firing.astype(jnp.int32),
     )
-    pairs = view.pair_with_enemy(
-        view.seekers(choosing, arms.longest(chooser.reach), chooser),
-        grid.crowd_of(picture.x, picture.y, contacts.remembered(view), candidate),
-    )
-    (key,) = grid.reduce_pairs(pairs, _threat_key, world.model.targeting, "min")
-    return slot_of_key(view, key)
+    return grid.Crowd(picture.x, picture.y, jnp.zeros_like(picture.x), candidate)
 
 
 def _threat_key(

@@ -4,7 +4,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jaxtyping import Float32, Float64, Int32
 
-from swjax.engine import contacts, signals
+from swjax.engine import contacts, schedule, signals
 from swjax.engine.battle import FINE_BITS, LONG_AGO_MS, World, milliseconds
 from swjax.engine.parameters import Model
 from swjax.engine.state import Purpose, Side, kept, to_steps
@@ -30,9 +30,8 @@ def update_tracks(view: Viewpoint) -> Side:
     tracks = visit_where(measured, _measure, view, before.replace(finding=0 * before.finding))
 
     # What is being watched is seen to go, whoever hit it.
-    watched = (
-        now_ms - picture.seen_ms <= milliseconds(world.model.contacts.refresh_s) + world.tick_ms
-    )
+    between_ms = schedule.sight_ticks(world) * world.tick_ms
+    watched = now_ms - picture.seen_ms <= milliseconds(world.model.contacts.refresh_s) + between_ms
     x, y = estimate(world, tracks, view.clock.end_ms)
     estimated = picture.replace(
         x=to_steps(x),

@@ -11,7 +11,7 @@ from jax import Array
 from jax.typing import ArrayLike
 from jaxtyping import Bool, Int32, UInt32
 
-from swjax.engine.battle import NONE, Battle, Force, Groups, Roster, World
+from swjax.engine.battle import NONE, RANK_BITS, Battle, Force, Groups, Roster, World
 from swjax.engine.equipment import Platforms, Signatures, UnitTypes
 from swjax.engine.rules import GroupName
 from swjax.engine.state import Purpose, Side, State, Units
@@ -19,7 +19,7 @@ from swjax.engine.system_state import Traces
 from swjax.engine.system_tables import Roles, Tasks
 from swjax.kernels.draws import Dice, UnitId
 from swjax.kernels.fusion import settled
-from swjax.kernels.grid import ABSENT, Bins, Crowd, Pairs, pair_up
+from swjax.kernels.grid import ABSENT, NO_KEY, Bins, Crowd, Few, Pairs, pair_up
 from swjax.kernels.tables import Record, row, take
 
 Result = TypeVar("Result")
@@ -65,11 +65,21 @@ class Members(Record):
         return row(force.support.tasks, self.roster.group, self.state.leg)
 
 
-def members(world: World, force: Force, units: Units, *slots: Array) -> Members:
-    """Join the tables for the given slots, or for all of them."""
+def rows_of(world: World, force: Force, *slots: Array) -> tuple[Roster, Groups, UnitTypes]:
+    """A body that stands for several soldiers has the men and the rounds of them all."""
     roster = row(force.roster, *slots)
     group = row(force.groups, roster.group)
     unit_type = row(world.equipment.units, group.unit_type)
+    if force.support.files is None:
+        return roster, group, unit_type
+    times = take(force.support.files.soldiers, *slots)
+    loads = tuple(e.replace(rounds=e.rounds * times, full=e.full * times) for e in group.loads)
+    return roster, group.replace(loads=loads), unit_type.replace(men=unit_type.men * times)
+
+
+def members(world: World, force: Force, units: Units, *slots: Array) -> Members:
+    """Join the tables for the given slots, or for all of them."""
+    roster, group, unit_type = rows_of(world, force, *slots)
     signature = row(world.equipment.signatures, unit_type.signature)
     if not slots:  # the same for every seed, so worth keeping out of the kernels over seeds
         group, unit_type, signature = settled((group, unit_type, signature))
@@ -108,9 +118,11 @@ class Viewpoint(Record):
         units = self.side.units
         return Crowd(units.x, units.y, jnp.where(active, reach, ABSENT), columns)
 
-    def pair_with_enemy(self, seekers: Crowd, others: Crowd) -> Pairs:
+    def pair_with_enemy(self, seekers: Crowd | Few, others: Crowd | Few) -> Pairs:
         """Pair own units with a crowd that is indexed by enemy slot."""
-        return pair_up(seekers, self.side.bins, others, self.enemy_bins, self.world.culling)
+        return pair_up(
+            seekers, self.side.bins, others, self.enemy_bins, self.world.switches.culling
+        )
 
     def most_in_group(self, amount: Int32[Array, " slot"]) -> Int32[Array, " slot"]:
         """For each unit, the greatest amount in its group, or 0 if that is greater."""
@@ -165,6 +177,12 @@ def named(
     if strangers := [name for name in groups if name not in hashes]:
         raise ValueError(f"{side} has no group {strangers[0]!r}, only {', '.join(hashes)}")
     return jnp.isin(units.group_hash, jnp.uint32([hashes[name] for name in groups or hashes]))
+
+
+def slot_of_key(roster: Roster, key: Int32[Array, "..."]) -> Int32[Array, "..."]:
+    """The slot that a key names in its low bits, or NONE for NO_KEY."""
+    rank = jnp.where(key == NO_KEY, 0, key & ((1 << RANK_BITS) - 1))
+    return jnp.where(key == NO_KEY, NONE, take(roster.slot_of_rank, rank))
 
 
 def clock_of(world: World, state: State) -> Clock:

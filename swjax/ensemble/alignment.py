@@ -11,6 +11,7 @@ import numpy as np
 from swjax.engine.battle import NEVER_MS, NONE, Battle, Load
 from swjax.engine.equipment import SENSOR_TABLES
 from swjax.engine.systems import System
+from swjax.scenario.errors import InputError
 from swjax.scenario.numbers import leaves_of
 
 # Zeros would not be safe in these.
@@ -19,6 +20,8 @@ _REPEATING = (".equipment", ".areas", ".ground.height_cm", ".surface", ".spells"
 
 def align(battles: list[Battle]) -> tuple[Any, list[list[Any]]]:
     """The common structure, and each battle's leaves. Leaves that were one array remain so."""
+    if len({battle.world.has(System.RANKS) for battle in battles}) > 1:
+        raise InputError("a battle of soldiers cannot be run together with one of other units")
     groups = [battle.forces.groups for battle in battles]
     places = {
         key: max(len(getattr(each, key)) for each in groups) for key in ("loads", *SENSOR_TABLES)

@@ -9,6 +9,7 @@ import psutil
 from swjax.engine.battle import Battle
 from swjax.ensemble.program import Program, compile_segment, default_device
 from swjax.ensemble.segment import Task
+from swjax.kernels.grid import MOST_SLOTS_UNSORTED
 from swjax.scenario.errors import InputError
 
 # Slots in a chunk: what keeps a CPU core's work in its cache, and what keeps a GPU busy.
@@ -32,7 +33,7 @@ def plan_runs(task: Task, battle: Battle, runs: int, chunk: int | None) -> Plan:
     """
     device = default_device()
     lanes = min(_cores(), runs) if device.platform == "cpu" else 1
-    size = min(chunk, runs) if chunk else _bucket(best_chunk(battle), math.ceil(runs / lanes))
+    size = min(chunk, runs) if chunk else _bucket(battle, math.ceil(runs / lanes))
     while True:
         program = compile_segment(task, battle, size, device)
         needed, free = program.memory_bytes, int(_MEMORY_SHARE * free_bytes(device))
@@ -52,9 +53,14 @@ def best_chunk(battle: Battle) -> int:
     return max(slots // battle.forces.roster.real.size, 1)
 
 
-def _bucket(best: int, wanted: int) -> int:
-    """The power of two under `best`, over a power of four. Few sizes mean few compilations."""
-    size = 1 << best.bit_length() - 1
+def _bucket(battle: Battle, wanted: int) -> int:
+    """The power of two under the best chunk, over a power of four: few sizes, few compilations.
+
+    In a large battle empty places cost more than compiling does, so any power of two will do.
+    """
+    size = 1 << best_chunk(battle).bit_length() - 1
+    if battle.forces.roster.real.shape[1] > MOST_SLOTS_UNSORTED:
+        return min(size, 1 << (wanted - 1).bit_length())
     while size > 2 * wanted:
         size //= 4
     return max(size, 1)

@@ -25,7 +25,13 @@ _ORDERS_WITH_NO_PLACE = ("hold", "dig_in", "return to base")
 def unit_table(scenario: Scenario) -> pd.DataFrame:
     """A row for each unit, in the order of the slots. A unit's number is its row."""
     rows = [
-        (side, name, group.unit, scenario.catalogue.units[group.unit].target_class, group.count)
+        (
+            side,
+            name,
+            group.unit,
+            scenario.catalogue.units[group.unit].target_class,
+            scenario.slots_of(group),
+        )
         for side, each in scenario.sides.items()
         for name, group in each.groups.items()
     ]

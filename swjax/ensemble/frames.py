@@ -24,6 +24,7 @@ def rows_a_frame(battle: Battle) -> int:
     rows = {
         System.ROUNDS: support.lanes.owner,
         System.SMOKE: support.screens.x,
+        System.VOLLEYS: battle.forces.groups.unit_type,
         System.OBSTACLES: support.waits_at,
     }
     return sum(each.size for system, each in rows.items() if battle.world.has(system))
@@ -105,6 +106,10 @@ def _units(battle: Battle, frames: Any) -> Variables:
         "stores_kg": (frames.stores_kg, "that a supplier holds for others"),
         "broken_down": (frames.broken_down, "standing until it is repaired"),
         "dug_in": (frames.dug_in, "wholly, by its own digging, its posture or a trench"),
+        "down": (frames.down, "a soldier who has been knocked off his feet"),
+        "stamina": (frames.stamina, "1 when fresh"),
+        "pressure_m_s2": (frames.pressure_m_s2, "all the pushes on a soldier, over his mass"),
+        "cohesion": (frames.cohesion, "of a soldier's group, as measured from its men"),
     }
 
 
@@ -149,6 +154,8 @@ def _rounds(battle: Battle, rounds: Any, times_ms: Any) -> xr.Dataset:
 
 def _smoke(battle: Battle, clouds: Any) -> xr.Dataset:
     used = np.asarray(battle.forces.support.screens.radius_m) > 0
+    if battle.world.has(System.VOLLEYS):
+        used = np.asarray(battle.forces.groups.loads[0].full) > 0
     clouds = jax.tree.map(lambda column: column[:, used], clouds)
     variables = {
         "smoke_x_m": (clouds.x_m, "the cloud's centre"),

@@ -17,6 +17,7 @@ from swjax.engine.outcome import FATES, outcome
 from swjax.engine.start import init
 from swjax.engine.state import Ending
 from swjax.engine.tick import RULES_VERSION
+from swjax.ensemble import metrics
 from swjax.ensemble.batch import Batch, Positions
 from swjax.ensemble.devices import free_bytes
 from swjax.ensemble.segment import Report
@@ -52,7 +53,7 @@ _VARIABLES = {
     "start_men": (("side", "unit_type"), "men at the start"),
     "start_rounds": (("side", "ammunition"), "ammunition at the start"),
     "inputs": (("input",), "what each uncertain input was in this run"),
-}
+} | metrics.VARIABLES
 
 
 class Runs(xr.Dataset):  # type: ignore[no-untyped-call]
@@ -126,6 +127,7 @@ class Results:
             "rounds_fired": by_name(sides.rounds_fired, "ammunition"),
             "strength_units": sides.tally.units,
             "strength_men": sides.tally.men,
+            **metrics.metrics_of(self._batch.battle, outcomes),
         }
 
     def _at_start(self, what: str) -> NDArray[np.int32]:
@@ -172,6 +174,7 @@ class Results:
                 "fate": [fate.name.lower() for fate in FATES],
                 "ammunition": np.array(self._names["ammunition"], str),
                 "time": ("time", self._times_ms / 1000, {"description": "seconds from the start"}),
+                **(metrics.COORDINATES if "steps" in arrays else {}),
                 **({"input": list(batch.drawn)} if batch.drawn else {}),
             },
             attrs={

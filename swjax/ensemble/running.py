@@ -61,10 +61,12 @@ def execute(
     plan = plan_runs(task, batch.battle, max(len(batch.seeds), most_runs), chunk)
     compiled_s = time.perf_counter()
     meter.begin(f"Running on {describe(plan.device)}", len(batch.seeds))
-    run_lanes(plan, batch, collect, meter.advance)
+    tick_times = run_lanes(plan, batch, collect, meter.advance)
     return {
         "backend": plan.device.platform,
         "device": describe(plan.device),
         "compile_s": compiled_s - start_s,
         "run_s": time.perf_counter() - compiled_s,
+        "chunk": plan.chunk,
+        **tick_times.as_attributes(),
     }

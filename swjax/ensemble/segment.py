@@ -13,6 +13,7 @@ from swjax.engine.battle import Battle
 from swjax.engine.outcome import Outcome, outcome
 from swjax.engine.start import init
 from swjax.engine.state import State
+from swjax.engine.systems import System
 from swjax.engine.tick import scored_step, step
 from swjax.kernels.tables import Record, select
 
@@ -165,11 +166,15 @@ def _report(task: Task, battle: Battle, run: Run) -> Report:
 def segment_ticks(battle: Battle) -> int:
     """Long enough to hide the host's work, and short enough that finished runs wait little.
 
-    It spans whole periods of the morale schedule, so that all runs in a chunk stay in phase and
-    the ticks between stock-takings can skip that stage.
+    It spans whole periods of morale, of reviews and of the survey of tiers, so that all runs in a
+    chunk stay in phase and the ticks between can skip those stages.
     """
     world = battle.world
     tick_ms = int(world.tick_ms)
     ticks = min(max(int(world.end.time_limit_ms) // tick_ms // 60, 20), 240)
     period = math.lcm(round(1000 * float(world.model.morale.interval_s)), tick_ms) // tick_ms
+    if world.has(System.TIERS):
+        period = math.lcm(period, int(world.switches.nearby_ticks))
+    if world.grain is not None:
+        period = math.lcm(period, int(world.grain.review_ticks))
     return ticks + -ticks % period if period <= 2 * ticks else ticks

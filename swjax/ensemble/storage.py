@@ -149,7 +149,8 @@ def _read(path: Path) -> xr.Dataset:
         if form["dtype"].startswith(("<U", "object", "str"))
     }
     table = arrow_csv.read_csv(path, convert_options=arrow_csv.ConvertOptions(column_types=text))
-    return from_table(_replace_in_text(table.to_pandas(), "^'", ""), layout)
+    all_nan = {each.name: float for each in table.schema if pa.types.is_null(each.type)}
+    return from_table(_replace_in_text(table.to_pandas().astype(all_nan), "^'", ""), layout)
 
 
 def battle_of(runs: xr.Dataset, rules: Rules | None = None) -> Battle:

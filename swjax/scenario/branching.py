@@ -3,7 +3,6 @@
 import base64
 import dataclasses
 import io
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,6 +15,7 @@ from swjax.engine.start import init
 from swjax.engine.state import State
 from swjax.scenario import deployment
 from swjax.scenario.errors import InputError
+from swjax.scenario.parade import bearing_deg
 from swjax.scenario.schema import Scenario
 
 _ROUTE_COLUMNS = ("moves", "x", "y", "start_ms", "start_on_contact", "start_on_report")
@@ -63,7 +63,8 @@ class Branch:
         if not _could_lead_to(battle, self.state):
             raise InputError(
                 f"{', '.join(changed[self.changes_before :])}: changes the deployment or the clock,"
-                " which is past in a battle that starts from a state; set it before stepping"
+                " or what a state holds, which is past in a battle that starts from a state;"
+                " set it before stepping"
             )
         routes, units = _routes(battle), self.state.sides.units
         legs = min(routes.shape[2], self.routes.shape[2])
@@ -85,9 +86,7 @@ class Branch:
 def settled_facings(scenario: Scenario) -> dict[str, float]:
     """Default facings as changes, or new orders would turn the deployment round after the event."""
     return {
-        f"sides.{side}.groups.{name}.facing_deg": (
-            math.degrees(math.atan2(*deployment.facing(scenario, group))) % 360
-        )
+        f"sides.{side}.groups.{name}.facing_deg": bearing_deg(deployment.facing(scenario, group))
         for side, each in scenario.sides.items()
         for name, group in each.groups.items()
         if group.facing_deg is None

@@ -24,9 +24,11 @@ from swjax.scenario.catalogue import AIRCRAFT
 from swjax.scenario.climate import OPENING
 from swjax.scenario.equipment import build_equipment, row_names
 from swjax.scenario.fields import seconds_of_day
+from swjax.scenario.files import build_grain
 from swjax.scenario.forces import build_forces, deploy
 from swjax.scenario.routes import Deployed
 from swjax.scenario.schema import Objective, Scenario
+from swjax.scenario.switches import build_switches
 from swjax.scenario.systems import systems_of
 from swjax.scenario.terrain import build_terrain, check_on_map, steps_per_m
 from swjax.scenario.ways import build_ways
@@ -41,7 +43,7 @@ def build(scenario: Scenario) -> tuple[World, Force]:
     world = World(
         tick_ms=_milliseconds(scenario.tick_s),
         steps_per_m=_float32(steps_per_m(scenario.terrain)),
-        culling=_flag(scenario.engine.culling),
+        switches=build_switches(scenario.engine, scenario.model.detection.search_time_s),
         terrain=build_terrain(scenario.terrain),
         weather=Weather(**_float32(_weather(scenario))),
         objectives=_objectives(scenario, sides),
@@ -59,6 +61,7 @@ def build(scenario: Scenario) -> tuple[World, Force]:
         sun=_sun(scenario),
         ways=ways,
         systems=systems,
+        grain=build_grain(scenario) if scenario.is_formed else None,
     )
     return world, forces
 

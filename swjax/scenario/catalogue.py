@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from swjax.scenario import limits
 from swjax.scenario.errors import PlacedError
 from swjax.scenario.fields import AnyCase, Decibels, Name, Range, Seconds, Section, Share, Whole
+from swjax.scenario.soldiers import Damage, Soldier
 
 _Class = Literal[
     "armour", "light_armour", "soft_vehicle", "infantry", "aircraft", "helicopter", "ship",
@@ -159,7 +160,10 @@ _AMMUNITION_KEYS = {
     "shaped_charge": (*_HARMFUL, "penetration_mm"),
     "explosive": (*_HARMFUL, "penetration_mm"),
     "smoke": ("smoke_m2",),
+    "solid": ("damage",),
 }
+_OF_SOLID = ("armour_piercing", "pierces", "powder_smoke_m2")
+_NOT_OF_SOLID = ("flight", "slowing_per_km", "guidance_error_m", "warhead_kg", "packed_kg")
 _OF_GUIDED = ("runs_in_water", "radar_cross_section_m2", "floor_m", "ceiling_m")
 
 
@@ -167,8 +171,10 @@ class Ammunition(Entry):
     """A round, a bomb, a missile or a torpedo."""
 
     kind: Annotated[
-        Literal["full_calibre", "long_rod", "shaped_charge", "explosive", "smoke"], AnyCase
+        Literal["full_calibre", "long_rod", "shaped_charge", "explosive", "smoke", "solid"],
+        AnyCase,
     ]
+    """Solid is for soldiers in ranks: an arrow, a javelin or a ball."""
     against: list[Quarry] = Field(default_factory=list)
     """What it is fired at, best first. A unit uses the round that lists its target earliest."""
     flight: (
@@ -178,7 +184,7 @@ class Ammunition(Entry):
     min_range_m: Annotated[float, Field(ge=0, le=1e6)] = 0.0
     max_range_m: Range
     muzzle_m_s: Annotated[float, Field(ge=10, le=1e4)]
-    """For a missile or any round in flight, its mean speed over the ground."""
+    """For solid shot, a missile or any round in flight, its mean speed over the ground."""
     slowing_per_km: Annotated[float, Field(ge=0, le=10)] = 0.0
     """Speed falls as exp(-this x range)."""
     guidance_error_m: Annotated[float, Field(ge=1e-6, le=1000)] | None = None
@@ -217,6 +223,14 @@ class Ammunition(Entry):
     """Guided flight: makes it a missile that can be seen and shot down."""
     altitude_m: Altitude | None = None
     """At which such a missile flies. By default 10."""
+    damage: Damage | None = None
+    """Solid: the mean of a wound, where a man's health is 1."""
+    armour_piercing: Share | None = None
+    """Solid: the share of the worth of armour and shields that it takes away."""
+    pierces: Annotated[float, Field(ge=1, le=100)] | None = None
+    """Solid: how many men it can go through. By default 1."""
+    powder_smoke_m2: Annotated[float, Field(ge=0, le=1000)] | None = None
+    """Solid: the cross-section of the smoke that firing it leaves."""
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
@@ -225,6 +239,11 @@ class Ammunition(Entry):
             raise PlacedError(("min_range_m",), "is beyond max_range_m; lower it")
         if len(set(self.against)) < len(self.against):
             raise PlacedError(("against",), "names a class twice; list each once")
+        self.refuse(
+            f"{self.kind} ammunition", *(_NOT_OF_SOLID if self.kind == "solid" else _OF_SOLID)
+        )
+        if self.kind == "solid" and self.against != ["infantry"]:
+            raise PlacedError(("against",), "must be [infantry], which every soldier counts as")
         if self.kind == "smoke":
             self.refuse("smoke", "against", "warhead_kg")
             if self.flight != "ballistic":
@@ -314,7 +333,7 @@ _NOT_OF_AIRCRAFT = (
 
 
 class Unit(Entry):
-    """A squad, or a vehicle, aircraft, vessel or installation with its crew."""
+    """A soldier, a squad, or a vehicle, aircraft, vessel or installation with its crew."""
 
     target_class: TargetClassName
     signature: Name
@@ -360,9 +379,22 @@ class Unit(Entry):
     """How long a breakdown lasts."""
     engineering: Annotated[float, Field(ge=0.001, le=10_000)] | None = None
     """Makes it an engineer: the man-hours of work that each of its men does in an hour."""
+    soldier: Soldier | None = None
+    """Makes it one soldier, who fights in ranks."""
+
+    def _check_soldier(self, soldier: Soldier) -> None:
+        of_a_soldier = ("like", "source", "target_class", "signature", "men", "speed_m_s")
+        allowed = (*of_a_soldier, "weapons", "sensors", "soldier")
+        self.refuse("a soldier", *(key for key in Unit.model_fields if key not in allowed))
+        if self.target_class != "infantry":
+            raise PlacedError(("target_class",), "must be infantry for any soldier, even a rider")
+        if not 0 < self.speed_m_s <= soldier.run_m_s:
+            raise PlacedError(("speed_m_s",), "is his walk; put it above 0 and within run_m_s")
 
     @model_validator(mode="after")
     def _check_class(self) -> Self:
+        if self.soldier:
+            self._check_soldier(self.soldier)
         if self.target_class == "infantry":
             self.refuse("infantry", "catastrophic_share", "staying_power_kg")
         if self.target_class in AIRCRAFT:

@@ -23,7 +23,7 @@ def take_census(scenario: Scenario) -> dict[str, Census]:
     for side, census in sides.items():
         for name, group in scenario.sides[side].groups.items():
             unit, stocks, _ = outfit(scenario.catalogue, group, ("sides", side, "groups", name))
-            census.units[group.unit] += group.count
+            census.units[group.unit] += scenario.slots_of(group)
             census.men[group.unit] += group.count * unit.men
             census.vehicles[group.unit] += 0 if unit.target_class == "infantry" else group.count
             for stock in stocks:

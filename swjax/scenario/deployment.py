@@ -7,6 +7,7 @@ import shapely
 
 from swjax.scenario.errors import Place, PlacedError
 from swjax.scenario.orders import Order
+from swjax.scenario.parade import parade
 from swjax.scenario.schema import Group, Scenario
 from swjax.scenario.terrain import Floats, check_on_map, polygon
 
@@ -108,6 +109,8 @@ def positions_m(scenario: Scenario, group: Group, place: Place) -> Floats:
 def _formed(scenario: Scenario, group: Group) -> Floats:
     """Each unit's offset from the centre."""
     ahead = facing(scenario, group)
+    if scenario.catalogue.units[group.unit].soldier:
+        return parade(scenario, group, ahead).offsets_m
     across, along = (
         group.spacing_m * (each - each.sum() / max(group.count, 1)) for each in _formation(group)
     )

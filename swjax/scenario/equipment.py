@@ -9,11 +9,22 @@ from typing import Any, TypeVar
 import numpy as np
 
 from swjax.engine import equipment as tables
-from swjax.engine.equipment import UNSUITABLE, Band, Flight, Penetrator, Sign, TargetClass
+from swjax.engine.equipment import (
+    UNSUITABLE,
+    Band,
+    Flight,
+    Kits,
+    Melee,
+    Missiles,
+    Penetrator,
+    Sign,
+    TargetClass,
+)
 from swjax.scenario import padding
 from swjax.scenario.catalogue import Ammunition, Sensor, Signature, Unit, Weapon
 from swjax.scenario.outfits import used_entries
 from swjax.scenario.schema import Scenario
+from swjax.scenario.soldiers import HandWeapon, Soldier
 
 Table = TypeVar("Table")
 
@@ -34,9 +45,11 @@ _ERRORS = {
     "weapon_locator": (0.004, 4),
 }  # fmt: skip
 _QUARRIES = [each.name.lower() for each in (*TargetClass, *Sign)]
+_PENETRATORS = {"smoke": "explosive", "solid": "explosive"}  # neither meets plate
 _LETHAL_M2_PER_KG = 80
 _ANY_NUMBER = 1 << 20
 _LEAST_ROWS = 16
+_NO_WEAPON = HandWeapon.model_construct(reach_m=0, interval_s=1, damage=0)
 
 
 def row_names(scenario: Scenario) -> dict[str, list[str]]:
@@ -78,7 +91,7 @@ def build_equipment(scenario: Scenario, names: dict[str, list[str]]) -> tables.E
         ammunition=_table(
             tables.Ammunition,
             rounds,
-            kind=_codes(Penetrator, [each.kind.replace("smoke", "explosive") for each in rounds]),
+            kind=_codes(Penetrator, [_PENETRATORS.get(each.kind, each.kind) for each in rounds]),
             lethality=[each.lethality or 0 for each in rounds],
             guidance_error_m=[each.guidance_error_m or 0 for each in rounds],
             preference=_preferences(rounds, flying=False)[: len(TargetClass)],
@@ -103,7 +116,22 @@ def build_equipment(scenario: Scenario, names: dict[str, list[str]]) -> tables.E
         platforms=_platforms(units, [catalogue.signatures[unit.signature] for unit in units]),
         launchers=_launchers(weapons),
         projectiles=_projectiles(rounds),
+        kits=_kits([e.soldier for e in units if e.soldier]) if scenario.is_formed else None,
+        missiles=_missiles(rounds) if scenario.is_formed else None,
     )
+
+
+def _kits(soldiers: list[Soldier]) -> Kits:
+    def in_hand(place: int) -> Melee:
+        return _table(Melee, [[*e.hand_weapons, _NO_WEAPON, _NO_WEAPON][place] for e in soldiers])
+
+    table = _table(Kits, soldiers, shooting_ranks=_or(0, soldiers, "shooting_ranks"), melee=[])
+    return table.replace(melee=(in_hand(0), in_hand(1)))
+
+
+def _missiles(rounds: list[Ammunition]) -> Missiles:
+    defaults = {"armour_piercing": 0, "pierces": 1, "powder_smoke_m2": 0}
+    return _table(Missiles, rounds, **{k: _or(usual, rounds, k) for k, usual in defaults.items()})
 
 
 def _or(default: float, entries: Sequence[Any], key: str) -> list[float]:

@@ -8,18 +8,19 @@ import numpy as np
 
 from swjax.engine.battle import FINE_BITS, NONE, Force, Groups, Legs, Load, Posture, Roster
 from swjax.engine.equipment import SENSOR_TABLES
+from swjax.engine.ranks.tables import FACING
 from swjax.engine.rules import GroupName
 from swjax.kernels.draws import UnitId
 from swjax.scenario import deployment, padding
 from swjax.scenario.catalogue import AIRCRAFT
 from swjax.scenario.errors import PlacedError, unknown
+from swjax.scenario.files import check_room
 from swjax.scenario.outfits import outfit
 from swjax.scenario.routes import Deployed, by_leg, steps_of
 from swjax.scenario.schema import Scenario
 from swjax.scenario.support import build_support
 from swjax.scenario.terrain import steps_per_m
 
-_FACING_STEPS = 1 << 14  # the length of a group's facing
 _LEAST_GROUPS = 16
 
 
@@ -28,6 +29,8 @@ def deploy(scenario: Scenario) -> list[list[Deployed]]:
     sides = [_deploy_side(scenario, name) for name in scenario.sides]
     _check_ids(scenario, [group for side in sides for group in side])
     deployment.check_facings(scenario)
+    if scenario.is_formed:
+        check_room(scenario, [group for side in sides for group in side])
     return sides
 
 
@@ -90,7 +93,7 @@ def _deploy_side(scenario: Scenario, side: str) -> list[Deployed]:
                 outfit=carried,
                 fine=fine,
                 offset=offset,
-                facing=np.rint(ahead * _FACING_STEPS),
+                ahead=ahead,
                 steps=steps_of(scenario, group, carried, place, centre / scale, ahead, radius_m),
             )
         )
@@ -177,8 +180,8 @@ def _groups(
         unit_type=column([names["units"].index(each.group.unit) for each in groups]),
         posture=column([Posture[each.group.posture.upper()] for each in groups]),
         protective_gear=column([each.group.protective_gear for each in groups], np.bool_),
-        facing_x=column([each.facing[0] for each in groups]),
-        facing_y=column([each.facing[1] for each in groups]),
+        facing_x=column([round(each.ahead[0] * FACING) for each in groups]),
+        facing_y=column([round(each.ahead[1] * FACING) for each in groups]),
         loads=tuple(map(load, range(loads))),
         **{table: sensors(table) for table in SENSOR_TABLES},
         **{key: column([getattr(g.group, key) for g in groups], np.float32) for key in figures},

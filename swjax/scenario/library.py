@@ -11,6 +11,8 @@ from swjax.scenario.reading import read_file
 
 Entries = dict[str, dict[str, Any]]  # kind -> name -> keys and values
 
+_REMOVABLE = ("weapons", "rounds", "melee")
+
 
 def _folder() -> Path:
     return Path(str(resources.files("swjax"))) / "scenarios"
@@ -36,7 +38,7 @@ def overlay(base: Any, changes: Any, *, null_removes: bool = False) -> Any:
         if value is None and null_removes and key in merged:
             del merged[key]
         else:
-            merged[key] = overlay(merged.get(key), value, null_removes=key in ("weapons", "rounds"))
+            merged[key] = overlay(merged.get(key), value, null_removes=key in _REMOVABLE)
     return merged
 
 

@@ -36,7 +36,7 @@ def check_order(
         order.refuse("a unit with no roads to use", "cross_country")
     if not (carried.emits(catalogue) or carried.has_sensor(catalogue, "active_sonar")):
         order.refuse("a unit with no radar, jammer or active sonar", "silent")
-    if not carried.stocks:
+    if not (carried.stocks or unit.soldier):
         order.refuse("an unarmed unit", "pursue_within_m")
     if unit.target_class == "aircraft":
         order.refuse("an aircraft that cannot hover", "halt_to_fire")

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from swjax.scenario import limits
 from swjax.scenario.errors import PlacedError
 from swjax.scenario.fields import AnyCase, Length, Name, Point, Seconds, Section, Whole
+from swjax.scenario.soldiers import Formation
 
 Engagement = Annotated[Literal["free", "return", "hold"], AnyCase]
 
@@ -20,6 +21,7 @@ _KEYS = {
     "dig_in": ((), ()),
     "advance": ((), (*_ON_THE_MOVE, "pursue_within_m")),
     "attack": (("objective",), (*_ON_THE_MOVE, "pursue_within_m")),
+    "charge": ((), ("waypoints_m", "route", "speed_m_s", "pursue_within_m")),
     "withdraw": ((), _ON_THE_MOVE),
     "patrol": ((), (*_ON_THE_MOVE, "pursue_within_m")),
     "search": (("target_m", "radius_m"), (*_ON_THE_MOVE, "pursue_within_m")),
@@ -37,7 +39,7 @@ class Order(Section):
     do: Annotated[
         Literal[
             "hold", "dig_in", "advance", "attack", "withdraw", "patrol", "search", "supply",
-            "bombard", "breach", "demolish",
+            "bombard", "breach", "demolish", "charge",
         ],
         AnyCase,
     ]  # fmt: skip
@@ -66,6 +68,10 @@ class Order(Section):
     """Whether units stop while they have a target. Ships, and those withdrawing, do not."""
     pursue_within_m: Length | None = None
     """Leave the route to close with any contact this near that the unit can harm."""
+    formation: Formation | None = None
+    """Soldiers: the formation to take up, and to keep until another order names one."""
+    facing_deg: Annotated[float, Field(ge=0, le=360)] | None = None
+    """Soldiers: the way to face during this order. By default, the way that they go."""
     fire: Engagement | None = None
     """Rules of engagement during this order, in place of the group's."""
     silent: bool | None = None

@@ -9,6 +9,7 @@ import shapely
 
 from swjax.engine.battle import NEVER_MS
 from swjax.engine.system_tables import Engagement, Until
+from swjax.kernels.formations import Shape
 from swjax.scenario import limits
 from swjax.scenario.catalogue import AIRCRAFT, VESSELS
 from swjax.scenario.deployment import destinations_m, direction
@@ -16,6 +17,7 @@ from swjax.scenario.errors import Place, PlacedError, placed_within
 from swjax.scenario.order_checks import check_order, load_for
 from swjax.scenario.orders import Order
 from swjax.scenario.outfits import Outfit
+from swjax.scenario.parade import heading_of
 from swjax.scenario.schema import Group, Scenario
 from swjax.scenario.terrain import Floats, outline_of, steps_per_m
 
@@ -67,6 +69,9 @@ class Task(NamedTuple):
     start_on_loss_share: float = 0.0
     start_on_losing: int = 0
     start_on_taking: int = 0
+    shape: int = 0
+    front: int = 0
+    charges: bool = False
 
 
 class Step(NamedTuple):
@@ -88,7 +93,7 @@ class Deployed(NamedTuple):
     outfit: Outfit
     fine: Any  # [unit, 2]
     offset: Any  # [unit, 2]
-    facing: Any  # [2]
+    ahead: Floats  # a unit vector
     steps: list[Step]
 
 
@@ -159,8 +164,12 @@ def steps_of(
     standing = Task(
         engagement=Engagement[(group.fire or "free").upper()], silent=bool(group.silent)
     )
+    if carried.unit.soldier:
+        standing = standing._replace(shape=Shape[group.formation.upper()])
     march.stay(Step(Leg(turns=True), standing))
     for index, order in enumerate(group.orders):
+        if order.formation:
+            standing = standing._replace(shape=Shape[order.formation.upper()])
         with placed_within((*place, "orders", index)):
             check_order(scenario, order, carried, march.here, group.engage_within_m)
         first, task = (
@@ -201,13 +210,16 @@ def _task(scenario: Scenario, order: Order, standing: Task, flies: bool) -> Task
         takes_off=flies and order.do not in ("hold", "withdraw"),
         altitude_m=order.altitude_m or 0.0,
         pursue_within_m=order.pursue_within_m or float(hunts_m),
+        shape=standing.shape,
+        front=0 if order.facing_deg is None else heading_of(order.facing_deg) + 1,
+        charges=order.do == "charge",
     )
 
 
 def _lay(march: _March, scenario: Scenario, order: Order, carried: Outfit, task: Task) -> None:
     """An order's legs. The last leads nowhere, unless it closes a circuit."""
     kind, start_m, first = carried.unit.target_class, march.here, len(march.steps)
-    halts = order.do != "withdraw" and kind not in VESSELS
+    halts = order.do not in ("withdraw", "charge") and kind not in VESSELS
     halts = halts if order.halt_to_fire is None else order.halt_to_fire
     speed_m_s, points = order.speed_m_s or math.inf, destinations_m(scenario, order)
     moving = Step(Leg(turns=order.do != "withdraw", speed_m_s=speed_m_s, halt_to_fire=halts), task)

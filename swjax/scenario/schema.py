@@ -31,6 +31,8 @@ from swjax.scenario.fields import (
 )
 from swjax.scenario.landscape import Terrain
 from swjax.scenario.orders import Engagement, Order, check_sequence
+from swjax.scenario.soldiers import RankCount
+from swjax.scenario.switches import TIERED, Engine
 
 LOSS_KINDS = {"losses": "lost_units", "lost_vehicles": "lost_vehicles", "lost_men": "lost_men"}
 
@@ -81,7 +83,7 @@ class Group(Section):
     """Like units that deploy and move together."""
 
     unit: Name
-    count: Annotated[int, Field(ge=0, le=limits.UNITS_PER_SIDE), Whole] = 1
+    count: Annotated[int, Field(ge=0, le=limits.MEN_PER_SIDE), Whole] = 1
     training: Training = 0.5
     cohesion: Cohesion = 0.5
     readiness: Readiness = 1.0
@@ -98,6 +100,8 @@ class Group(Section):
     """Keep radars, jammers and active sonar off."""
     headquarters: bool | None = None
     """As such groups are lost, the side's reports, orders and calls for fire take longer."""
+    pinned: bool | None = None
+    """Keep the group at the full level of detail, whatever the switches and the budget."""
     arrives_s: Seconds | None = None
     """A reinforcement, which appears at this time. Give a range for an uncertain one."""
     stores_share: Share | None = None
@@ -110,8 +114,16 @@ class Group(Section):
 
     at_m: Point | None = None
     """Deploy in formation round this point."""
-    formation: Annotated[Literal["line", "column", "wedge", "box"], AnyCase] = "line"
+    formation: Annotated[
+        Literal["line", "column", "wedge", "box", "square", "skirmish"], AnyCase
+    ] = "line"
+    """Only soldiers form square or skirmish, and only other units a box."""
     spacing_m: Annotated[float, Field(ge=0, le=limits.MAP_M)] = 75.0
+    """For soldiers the default is that of their entry."""
+    ranks: RankCount | None = None
+    """Soldiers: the depth of their line. By default that of their entry."""
+    stamina: Share | None = None
+    """Soldiers: how fresh they start. By default 1."""
     line_m: Line | None = None
     """Deploy evenly along this line."""
     polygon_m: Polygon | None = None
@@ -152,23 +164,9 @@ class Side(Section):
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
-        units = sum(group.count for group in self.groups.values())
-        if units == 0:
+        if not any(group.count for group in self.groups.values()):
             raise PlacedError(("groups",), "the side has no units; add a group with a count")
-        if units > limits.UNITS_PER_SIDE:
-            raise PlacedError(
-                ("groups",),
-                f"{units:,} units is over the limit of {limits.UNITS_PER_SIDE:,} a side;"
-                " use fewer, larger units",
-            )
         return self
-
-
-class Engine(Section):
-    """Speed switches."""
-
-    culling: bool = True
-    """Skip pairs of units that are out of reach. Results are the same either way."""
 
 
 class Scenario(Section):
@@ -176,6 +174,9 @@ class Scenario(Section):
 
     about: About = About()
     tick_s: Annotated[float, Field(ge=0.001, le=600)] = 2.0
+    """For soldiers the default is 0.2 times the root of men_per_body."""
+    men_per_body: Annotated[int, Field(ge=1, le=1000), Whole] | None = None
+    """Soldiers: how many of them one body stands for. By default 1."""
     start_time: TimeOfDay = "12:00:00"
     date: Date | None = None
     """With the map's latitude and longitude, it gives the daylight. As 1991-02-26."""
@@ -196,8 +197,32 @@ class Scenario(Section):
     )
     """Equally long lists by dotted path. Each seed takes the values at one position."""
 
+    @property
+    def is_formed(self) -> bool:
+        """Whether it is a battle of soldiers in ranks."""
+        units = (
+            self.catalogue.units.get(g.unit) for s in self.sides.values() for g in s.groups.values()
+        )
+        return any(unit and unit.soldier for unit in units)
+
+    def slots_of(self, group: Group) -> int:
+        """Its units, or the bodies that stand for its soldiers."""
+        return -(-group.count // (self.men_per_body or 1))
+
+    def _check_sizes(self) -> None:
+        for name, side in self.sides.items():
+            units = sum(map(self.slots_of, side.groups.values()))
+            if units > limits.UNITS_PER_SIDE:
+                remedy = "raise men_per_body" if self.is_formed else "use fewer, larger units"
+                raise PlacedError(
+                    ("sides", name, "groups"),
+                    f"{units:,} units is over the limit of {limits.UNITS_PER_SIDE:,} a side;"
+                    f" {remedy}",
+                )
+
     @model_validator(mode="after")
     def _check_whole(self) -> Self:
+        self._check_sizes()
         if len(self.sides) != 2:
             raise PlacedError(
                 ("sides",), f"a battle needs exactly two sides, not {len(self.sides)}"
@@ -219,6 +244,7 @@ class Scenario(Section):
         if not self.objectives and self.end.given("hold_s"):
             raise PlacedError(("end", "hold_s"), "has no effect without objectives; remove it")
         self._check_date()
+        self._check_pinned()
         amounts = ["duration_s", *(f"{kind}.{side}" for kind in LOSS_KINDS for side in self.sides)]
         for name in self.about.recorded.keys() - amounts:
             raise PlacedError(("about", "recorded", name), unknown("outcome", name, amounts))
@@ -234,6 +260,11 @@ class Scenario(Section):
             if side is not None and side not in self.sides:
                 raise PlacedError(place, unknown("side", side, self.sides))
         return self
+
+    def _check_pinned(self) -> None:
+        for name, side in self.sides.items():
+            for key in (key for key, group in side.groups.items() if group.pinned is not None):
+                self.engine.check_named(("sides", name, "groups", key, "pinned"), *TIERED)
 
     def _check_date(self) -> None:
         if self.date is None:

@@ -167,8 +167,8 @@ class ScenarioSource:
         )
 
     def __str__(self) -> str:
-        sides = self.scenario.sides.items()
-        sizes = (f"{name} {sum(g.count for g in side.groups.values())}" for name, side in sides)
+        sides, slots_of = self.scenario.sides.items(), self.scenario.slots_of
+        sizes = (f"{name} {sum(map(slots_of, side.groups.values()))}" for name, side in sides)
         notes = list(self.rules.descriptions)
         if self.branch:
             notes.append(f"from {int(self.branch.state.tick) * self.scenario.tick_s:g} s")

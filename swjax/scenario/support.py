@@ -9,7 +9,9 @@ from swjax.engine.system_tables import Lanes, Roles, Screens, Support, Tasks, Un
 from swjax.scenario import limits, padding
 from swjax.scenario.catalogue import AIRCRAFT, VESSELS
 from swjax.scenario.errors import PlacedError, placed_within
+from swjax.scenario.files import build_files
 from swjax.scenario.landscape import Minefield
+from swjax.scenario.parties import build_parties
 from swjax.scenario.routes import Deployed, Step, by_leg
 from swjax.scenario.schema import Scenario
 
@@ -32,6 +34,7 @@ def build_support(
     screens = [_screens(scenario, groups) for groups in sides]
     for name, *counts in zip(scenario.sides, rings, jammers, screens, strict=True):
         _check_limits(name, *counts)
+    parties = build_parties(sides, slots, scenario.engine.aggregation)
     lanes = padding.slots(max(int(each.sum()) for each in rings) or 1)
     most_jammers, most_screens = (
         padding.table_rows(max(1, *map(len, e)), 1) for e in (jammers, screens)
@@ -60,9 +63,11 @@ def build_support(
                     for part, dtype in enumerate((np.int32, np.int32, np.float32))
                 )
             ),
+            parties=parties[at],
             base=padding.column(_bases(sides[at]), slots, np.int32, 0),
             jammers=padding.column(jammers[at], most_jammers, np.int32, 0),
             **_minefields(scenario, name, sides[at]),
+            files=build_files(scenario, sides[at], slots, shape[0]) if scenario.is_formed else None,
         )
         for at, (name, side) in enumerate(scenario.sides.items())
     ]
@@ -73,7 +78,7 @@ def _figure(value: float) -> Any:
 
 
 def _by_slot(groups: list[Deployed], values: list[Any]) -> Any:
-    return np.repeat(values, [each.group.count for each in groups])
+    return np.repeat(values, [len(each.fine) for each in groups])
 
 
 def _check_limits(side: str, rings: Any, jammers: Any, screens: Any) -> None:
@@ -190,12 +195,13 @@ def _roles(scenario: Scenario, groups: list[Deployed], rows: int) -> Roles:
                 kind not in AIRCRAFT + VESSELS and any(r.flight == "ballistic" for r in flying),
                 carried.emits(catalogue),
                 bool(group.headquarters),
+                bool(group.pinned),
                 group.arrives_s or 0,
                 1 if group.stores_share is None else group.stores_share,
                 group.sorties or limits.TICKS,
             )
         )
-    dtypes = (np.int32, bool, bool, bool, bool, np.float32, np.float32, np.int32)
+    dtypes = (np.int32, bool, bool, bool, bool, bool, np.float32, np.float32, np.int32)
     columns = zip(zip(*roles, strict=True), dtypes, strict=True)
     return Roles(*(padding.column(values, rows, dtype, 0) for values, dtype in columns))
 
@@ -212,14 +218,14 @@ def _check_weights(scenario: Scenario, unit: Deployed) -> None:
 
 
 def _bases(groups: list[Deployed]) -> Any:
-    """Aircraft are dealt out in turn among the units of their base's group."""
-    counts = {each.place[-1]: each.group.count for each in groups}
+    """Aircraft are shared out in order among the units of their base's group, as they stand."""
+    counts = {each.place[-1]: len(each.fine) for each in groups}
     firsts = dict(zip(counts, np.cumsum([1, *counts.values()]), strict=False))
     return np.concatenate(
         [
-            firsts[base] + np.arange(each.group.count) % max(counts[base], 1)
+            firsts[base] + np.arange(each.group.count) * counts[base] // max(each.group.count, 1)
             if (base := each.group.base)
-            else np.zeros(each.group.count, int)
+            else np.zeros(len(each.fine), int)
             for each in groups
         ]
     )

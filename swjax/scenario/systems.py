@@ -11,6 +11,7 @@ from swjax.scenario.schema import Scenario
 from swjax.scenario.terrain import features
 
 _TRIGGERS = ("start_on_loss_share", "start_on_losing", "start_on_taking")
+_ALSO_IN_RANKS = (System.COMMAND, System.WEATHER, System.SUN)
 
 
 def _any_has(sections: Iterable[Section], *keys: str) -> bool:
@@ -38,6 +39,7 @@ def systems_of(scenario: Scenario, names: dict[str, list[str]]) -> System:
     orders = [order for group in groups for order in group.orders]
     classes, deeds = {unit.target_class for unit in units}, {order.do for order in orders}
 
+    engine = scenario.engine
     launches, at_sea = _any_has(rounds, "flight"), bool(classes & set(VESSELS))
     intercepts = any("missile" in each.against for each in rounds)
     has_errors = any(s.given("range_error_share") or s.given("bearing_error_mrad") for s in sensors)
@@ -69,5 +71,11 @@ def systems_of(scenario: Scenario, names: dict[str, list[str]]) -> System:
         or (classes & set(AIRCRAFT) and "attack" in deeds),
         System.WEATHER: scenario.weather.spells,
         System.SUN: scenario.date,
+        System.SCHEDULE: engine.scan_scheduling or engine.lod or engine.stagger,
+        System.TIERS: engine.lod or engine.aggregation,
+        System.AGGREGATES: engine.aggregation,
     }
+    if scenario.is_formed:
+        needs = {system: needs[system] for system in _ALSO_IN_RANKS}
+        needs |= {System.RANKS: True, System.VOLLEYS: rounds}
     return System(sum(system.value for system, is_needed in needs.items() if is_needed))

@@ -11,7 +11,8 @@ from swjax.scenario.catalogue import KINDS
 from swjax.scenario.census import take_census
 from swjax.scenario.distributions import FORMS
 from swjax.scenario.errors import Place, PlacedError, quoted, unknown
-from swjax.scenario.library import bundled_catalogue, complete_catalogue
+from swjax.scenario.formed import check_kind_of_battle, formed_defaults
+from swjax.scenario.library import bundled_catalogue, complete_catalogue, overlay
 from swjax.scenario.numbers import full_schema, schemas_at
 from swjax.scenario.outfits import check_catalogue, used_entries
 from swjax.scenario.schema import Scenario
@@ -24,17 +25,26 @@ def validate(data: Any) -> Scenario:
     if not isinstance(data, dict):
         raise PlacedError((), "is not a scenario, which starts with keys such as terrain and sides")
     own_entries = data.get("catalogue", {})
-    try:
-        scenario = Scenario.model_validate(data | {"catalogue": complete_catalogue(own_entries)})
-    except ValidationError as error:
-        # A misspelt key also leaves the right one missing, and is the more useful to hear of.
-        raise explain(min(error.errors(), key=lambda e: e["type"] not in _UNKNOWN_KEY)) from None
+    scenario = _as_scenario(data | {"catalogue": complete_catalogue(own_entries)})
     check_catalogue(scenario.catalogue)
+    if scenario.is_formed:
+        # The file's own order of sides and groups is that of the defaults.
+        data = overlay(formed_defaults(scenario), data | {"catalogue": {}})
+        scenario = _as_scenario(data | {"catalogue": scenario.catalogue})
+    check_kind_of_battle(scenario)
     used = used_entries(scenario)
     _check_totals(scenario)
     if scenario.catalogue.bundled:
         _refuse_idle_overrides(scenario, own_entries, used)
     return scenario
+
+
+def _as_scenario(data: dict[str, Any]) -> Scenario:
+    try:
+        return Scenario.model_validate(data)
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing, and is the more useful to hear of.
+        raise explain(min(error.errors(), key=lambda e: e["type"] not in _UNKNOWN_KEY)) from None
 
 
 def _check_totals(scenario: Scenario) -> None:
@@ -97,7 +107,7 @@ def json_schema() -> dict[str, Any]:
     # JSON has no infinity, which is the default of some ranges.
     schema = json.loads(json.dumps(full_schema()), parse_constant=lambda _: "unlimited")
     # An entry may override a bundled one, or be like another, so none of its keys is required.
-    for entry in ("Unit", "Weapon", "Ammunition", "Sensor", "Signature", "Mount"):
+    for entry in ("Unit", "Weapon", "Ammunition", "Sensor", "Signature", "Mount", "HandWeapon"):
         del schema["$defs"][entry]["required"]
     schema = _allowing_distributions(schema)
     schema["$defs"]["Distribution"] = {

@@ -39,7 +39,7 @@ def build_ways(
 ) -> tuple[Ways, list[list[Deployed]]]:
     """Also returns the sides with the fields entered in their legs."""
     terrain = scenario.terrain
-    if not is_routed(terrain):
+    if scenario.is_formed or not is_routed(terrain):
         for each in (each for side in sides for each in side):
             if each.outfit.unit.target_class in VESSELS:
                 raise PlacedError(

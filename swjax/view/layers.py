@@ -16,6 +16,7 @@ from swjax.view import style
 
 ERROR_DEVIATIONS = 2  # the radius of the circle round a contact
 _THICKEST_SMOKE = 0.85  # so that the ground shows through
+_LONGEST_MAN_M = 1.5
 _FELT_BY_BOTH = ("hit", "kill", "burst", "interception", "weather")
 _OF_THE_AIR = {"aircraft", "helicopter", "missile"}
 _ON_LAND = ("armour", "light_armour", "soft_vehicle", "infantry")
@@ -33,9 +34,12 @@ def unit_symbols(battle: Battle) -> pd.DataFrame:
             "supply": unit.stores_kg is not None,
         }
         shapes = [role for role, has in roles.items() if has and unit.target_class in _ON_LAND]
+        if unit.soldier:
+            is_long = scenario.catalogue.signatures[unit.signature].length_m > _LONGEST_MAN_M
+            shapes = ["artillery" if unit.men > 1 else "rider" if is_long else "soldier"]
         hull_men = unit.men if unit.staying_power_kg else 0
         launches = any(each.flight for each in rounds)
-        rows += [([*shapes, unit.target_class][0], hull_men, launches)] * group.count
+        rows += [([*shapes, unit.target_class][0], hull_men, launches)] * scenario.slots_of(group)
     return unit_table(scenario).join(pd.DataFrame(rows, columns=["shape", "hull_men", "launches"]))
 
 

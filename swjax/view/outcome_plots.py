@@ -113,6 +113,23 @@ def strength(runs: xr.Dataset, ax: Axes | None = None, *, of: str = "units") -> 
     )
 
 
+def tiers(runs: xr.Dataset, side: str, ax: Axes | None = None) -> Axes:
+    """A side's mean number of units at each level of detail, over time."""
+    runs, sides = one_point(runs), runs["side"].values.tolist()
+    if side not in sides:
+        raise InputError(unknown("side", side, sides))
+    if "tier_units" not in runs:
+        raise InputError("these runs have no tiers; set engine.lod or engine.aggregation")
+    ax, until = axes(ax), int(np.searchsorted(runs["time"], runs["duration_s"].max())) + 1
+    means = runs["tier_units"].sel(side=side).isel(time=slice(until)).mean("seed")
+    seconds, unit = words.time_unit(float(means["time"][-1]))
+    shades = [(style.SIDE_COLOURS[sides.index(side)], alpha) for alpha in (0.9, 0.5, 0.2)]
+    bands = ax.stackplot(means["time"] / seconds, means.transpose("tier", "time"), colors=shades)
+    legend(ax, list(zip(bands, means["tier"].values, strict=True)), loc="upper right", ncols=3)
+    ax.margins(x=0, y=0.15)
+    return finish(ax, f"Level of detail of {side}, on average", f"time ({unit})", "units present")
+
+
 def kills(runs: xr.Dataset, side: str, ax: Axes | None = None) -> Axes:
     """Who killed what: the enemy units that each of a side's types destroys or disables a run."""
     runs, sides = one_point(runs), runs["side"].values.tolist()

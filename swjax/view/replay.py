@@ -90,6 +90,7 @@ def _about(recording: Recording) -> dict[str, Any]:
         "sizeM": scenario.terrain.size_m,
         "stepsPerM": float(recording.battle.world.steps_per_m),
         "spacingM": style.spacing_m(recording.battle),
+        "isFormed": scenario.is_formed,  # soldiers stand too close for larger symbols
         "tickS": scenario.tick_s,
         "startOfDayS": seconds_of_day(scenario.start_time),
         "sides": sides,

@@ -77,7 +77,7 @@ def report_page(
         ground += [
             _picture(partial(maps.field_of_view, battle, s), inches) for s in runs["side"].values
         ]
-        sections = [*_one_battle(runs, spans), Section("The ground", (), ground)]
+        sections = [*_one_battle(runs, spans), Section("The ground", (), ground), _workload(runs)]
     sections += [_gradients(name, found) for name, found in gradients.items()]
     sections += [_calibration(calibration)] if calibration else []
     return render(
@@ -110,6 +110,12 @@ def _one_battle(runs: xr.Dataset, spans: words.Spans) -> list[Section]:
         Section("What happened", sentences, (), tables.runs_html(runs)),
         Section("Outcomes", (), list(map(_picture, plots))),
     ]
+
+
+def _workload(runs: xr.Dataset) -> Section:
+    sides = runs["side"].values if "tier_units" in runs else ()
+    pictures = [_picture(partial(outcome_plots.tiers, runs, side)) for side in sides]
+    return Section("Workload", (), pictures, tables.workload_html(runs))
 
 
 def _sweep(runs: xr.Dataset) -> Section:

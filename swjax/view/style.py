@@ -60,6 +60,7 @@ PENS = {
 # Round a unit, by the variable of the frames that puts it there.
 RINGS = {
     "dug_in": Ring(1.2, Pen("#6b4a1f", 1.2)),
+    "down": Ring(0.9, Pen(INK, 1)),
     "broken_down": Ring(1.5, Pen(INK, 1.5, (2, 2))),
     "emitting": Ring(1.8, Pen("#009e73", 1)),
     "jamming": Ring(2.6, Pen("#6a2c91", 1.8, (4, 3))),
@@ -114,6 +115,8 @@ SHAPES = {
         (0, 0.05), (0.45, 1.05), (0.75, 0.9), (0.4, 0), (0.7, -0.2), (0.7, -0.75)
     ),
     "supply": _mirrored((0.35, 0.9), (0.35, 0.45), (0.7, 0.45), (0.7, -0.8)),
+    "soldier": _mirrored((0, 0.6), (0.3, 0.3), (0.55, 0.1), (0.5, -0.25), (0.2, -0.45)),
+    "rider": _mirrored((0.15, 1.45), (0.3, 0.8), (0.6, 0.3), (0.6, -0.8), (0.3, -1.2)),
     "burst": _star(7, 0.95, 0.45),
     "interception": _star(4, 1.3, 0.35),
     "destroyed": _mirrored(

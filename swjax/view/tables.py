@@ -11,6 +11,7 @@ from swjax.analysis.comparison import BASELINE, Comparison
 from swjax.analysis.intervals import interval
 from swjax.analysis.quantities import headline_names, in_runs
 from swjax.analysis.summary import Summary, summarise
+from swjax.analysis.workload import journal, workload_rows
 from swjax.ensemble.table import factors_of, with_seed_dimension
 from swjax.view import words
 from swjax.view.pages import render
@@ -73,6 +74,29 @@ def summary_html(summary: Summary) -> str:
     ]
     table = Table(["mean losses", "units", "vehicles", "men"], rows)
     return _html([*words.of_summary(summary), _BRACKETS], table)
+
+
+def workload_html(runs: xr.Dataset) -> str:
+    """With the journal of the first run."""
+    steps = journal(runs.isel(seed=[0]))
+    rows = [
+        [words.clock(each.time_s), each.side, each.step.replace("_", " "), f"{each.amount:,}"]
+        for each in steps[:MOST_ROWS].itertuples()
+    ]
+    sentences = []
+    if "tick_mean_s" in runs.attrs:
+        least, mean, most = (1000 * runs.attrs[f"tick_{key}_s"] for key in ("min", "mean", "max"))
+        sentences.append(
+            f"A tick of {words.counted(runs.attrs['chunk'], 'run')} at once took {mean:,.2f} ms on"
+            f" average, and from {least:,.2f} to {most:,.2f} ms."
+        )
+    if "over_budget_s" in runs and runs["over_budget_s"].any():
+        sentences.append("At times, protected units alone exceeded the budget.")
+    return _html(
+        sentences + _if_cut(len(steps)),
+        Table(["mean workload", *runs["side"].values], workload_rows(runs)),
+        Table([f"journal of seed {runs['seed'].values[0]}", "side", "step", "amount"], rows),
+    )
 
 
 def _sweep_html(runs: xr.Dataset) -> str:

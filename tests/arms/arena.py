@@ -1,5 +1,6 @@
 """Combined-arms battles for tests, all padded to one program, which takes minutes to compile."""
 
+import dataclasses
 import functools
 from pathlib import Path
 
@@ -18,10 +19,17 @@ BUNDLED = (
     "artillery_duel", "air_raid", "missile_salvo", "submarine_hunt", "river_crossing",
     "supply_line",
 )  # fmt: skip
+FORMED = (
+    "cavalry_charge", "shoving_match", "flank_attack", "infantry_square", "musket_volleys",
+    "skirmish_screen", "muddy_field", "parade_ground",
+)  # fmt: skip
 # Short fights in which every kind of key has a part.
 _FOLDER = Path(__file__).parents[1] / "scenarios"
 DRILLS = {name: _FOLDER / f"{name}.yaml" for name in ("land", "rear", "air", "sea")}
+FORMED_DRILL = _FOLDER / "ranks.yaml"
 CHUNK = 32
+SWITCHES = ("engine.scan_scheduling", "engine.lod", "engine.aggregation")
+ALL_SWITCHES = dict.fromkeys(SWITCHES, True)
 
 _PLAIN = {"signature": "cube", "men": 1, "speed_m_s": 10, "catastrophic_share": 1}
 _SHELL = {
@@ -115,18 +123,29 @@ def _padded(battles):
 @functools.cache
 def template():
     """Has every system, and the largest of every shape."""
-    sources = [source_of(swjax.load(each)) for each in (*BUNDLED, *DRILLS.values())]
+    sources = [source_of(swjax.load(e)).edited(ALL_SWITCHES) for e in (*BUNDLED, *DRILLS.values())]
     town = {"polygon_m": [[0, 0], [99, 0], [0, 99]]}
     terrain = {"cell_m": 25, "buildings": {"town": town}}
     square = source_of(ground(at("man", 1000), FAR_AWAY, terrain=terrain))
     widest = _padded([each.arrays() for each in (*sources, square)])
-    assert widest.world.systems == ~System(0)
+    assert widest.world.systems == ~(System.RANKS | System.VOLLEYS)
     return widest
 
 
-def padded(battle):
-    battle = _padded([source_of(battle).arrays(), template()])
-    pairs = zip(jax.tree.leaves_with_path(battle), jax.tree.leaves(template()), strict=True)
+@functools.cache
+def formed_template():
+    """The same for battles of soldiers, which have a program of their own."""
+    square = swjax.load("parade_ground").set({"terrain.size_m": [400, 400], "terrain.cell_m": 3})
+    battles = [*map(swjax.load, (*FORMED, FORMED_DRILL)), square]
+    return _padded([source_of(each).arrays() for each in battles])
+
+
+def padded(battle, roster=None):
+    widest = formed_template() if battle.world.has(System.RANKS) else template()
+    battle = source_of(battle).arrays()
+    forces = battle.forces.replace(roster=jax.device_get(roster or battle.forces.roster))
+    battle = _padded([dataclasses.replace(battle, forces=forces), widest])
+    pairs = zip(jax.tree.leaves_with_path(battle), jax.tree.leaves(widest), strict=True)
     assert not [place for (place, leaf), most in pairs if leaf.shape != most.shape][:1]
     return jax.device_put(battle)
 
@@ -144,8 +163,8 @@ def _segments(battle, seeds, ticks):
 class Fight:
     """Some seeds of a battle at some times. Arrays are by [time, seed, ...], or by [seed, ...]."""
 
-    def __init__(self, battle, times_s, seeds=CHUNK):
-        self.scenario, self.battle = source_of(battle).scenario, padded(battle)
+    def __init__(self, battle, times_s, seeds=CHUNK, roster=None):
+        self.scenario, self.battle = source_of(battle).scenario, padded(battle, roster)
         self.times_s = np.asarray(times_s)
         ticks = np.diff(np.rint(np.atleast_1d(times_s) / self.scenario.tick_s), prepend=0)
         seeds = np.arange(seeds) if isinstance(seeds, int) else np.asarray(seeds)
@@ -160,7 +179,8 @@ class Fight:
         )
 
     def _slots(self, side, group):
-        counts = {name: each.count for name, each in self.scenario.sides[side].groups.items()}
+        groups = self.scenario.sides[side].groups
+        counts = {name: self.scenario.slots_of(each) for name, each in groups.items()}
         first = sum(list(counts.values())[: list(counts).index(group)])
         return first if counts[group] == 1 else slice(first, first + counts[group])
 

@@ -13,7 +13,13 @@ from swjax.scenario import padding, support
 from tests import golden
 from tests.arms import arena
 from tests.arms.arena import DRILLS, Fight, to_the_end
-from tests.battles import SKIRMISH, assert_mean, assert_only_safe_float32, assert_share
+from tests.battles import (
+    SKIRMISH,
+    assert_mean,
+    assert_only_safe_float32,
+    assert_share,
+    fingerprints_by_own_scan,
+)
 
 pytestmark = pytest.mark.full
 
@@ -76,15 +82,7 @@ def test_a_ring_that_is_too_short_holds_fire_and_loses_no_round(monkeypatch):
 def test_sorted_bins_and_a_users_own_scan_with_64_bit_mode_off(monkeypatch):
     monkeypatch.setattr(padding, "slots", lambda _: 288)
     battle = swjax.load(DRILLS["air"])
-
-    def fight(seed):
-        def tick(state, _):
-            return swjax.step(battle, state), None
-
-        return jax.lax.scan(tick, swjax.init(battle, seed), length=60)[0]
-
-    final = jax.jit(jax.vmap(fight))(jnp.arange(3))
-    assert swjax.fingerprint(battle, final) == golden.stored()["air"][:3]
+    assert fingerprints_by_own_scan(battle, 60) == golden.stored()["air"][:3]
 
 
 def test_the_state_is_of_32_bit_integers_and_no_float32_formula_reaches_it(monkeypatch):
@@ -189,10 +187,13 @@ def test_halving_the_tick(name):
     battle = swjax.load(name)
     battle = swjax.drawn(battle, 0) if battle.source.is_uncertain else battle
     real = np.asarray(arena.padded(battle).forces.roster.real)
-    coarse, fine = (
-        ((to_the_end(each, 256).state.sides.units.fate != Fate.NOT_LOST) & real[None]).sum(2)
-        for each in (battle, battle.set({"tick_s": battle.get("tick_s") / 2}))
-    )
-    tolerance = np.maximum(0.05 * coarse.mean(0), 0.5)
-    assert (abs(fine.mean(0) - coarse.mean(0)) < tolerance).all()
-    assert ((fine - coarse).std(0) / 256**0.5 < tolerance / 2).all()  # sharp enough to tell
+    halved, coarse, fine = battle.set({"tick_s": battle.get("tick_s") / 2}), [], []
+    for seeds in np.arange(2048).reshape(-1, 256):
+        for each, losses in ((battle, coarse), (halved, fine)):
+            fate = to_the_end(each, seeds).state.sides.units.fate
+            losses.extend(((fate != Fate.NOT_LOST) & real[None]).sum(2))
+        change, tolerance = np.subtract(fine, coarse), np.maximum(0.05 * np.mean(coarse, 0), 0.5)
+        if is_sharp := (change.std(0) / len(change) ** 0.5 < tolerance / 2).all():
+            break
+    assert is_sharp
+    assert (abs(change.mean(0)) < tolerance).all()

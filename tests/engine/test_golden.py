@@ -9,6 +9,8 @@ import pytest
 import swjax
 from tests import golden
 
+SLOW = (*golden.COMBINED, *golden.LARGE, *golden.IN_RANKS, "ranks")
+
 
 def test_the_fingerprints_are_those_of_these_rules_and_cover_every_scenario():
     assert golden.stored()["rules_version"] == swjax.RULES_VERSION
@@ -17,7 +19,7 @@ def test_the_fingerprints_are_those_of_these_rules_and_cover_every_scenario():
 
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(n, marks=[pytest.mark.slow] * (n in golden.COMBINED)) for n in golden.CASES],
+    [pytest.param(n, marks=[pytest.mark.slow] * (n in SLOW)) for n in golden.CASES],
 )
 def test_golden_fingerprints(name):
     assert golden.compute(name) == golden.stored()[name]
@@ -30,7 +32,7 @@ def test_golden_fingerprints(name):
         pytest.param("skirmish", marks=pytest.mark.full),
         *(
             pytest.param(n, marks=pytest.mark.slow)
-            for n in ("73_easting", "golan_heights", *golden.DRILLS)
+            for n in ("73_easting", "golan_heights", "ranks", *golden.DRILLS)
         ),
     ],
 )

@@ -8,7 +8,7 @@ import yaml
 
 import swjax
 from swjax.engine import search
-from swjax.kernels import grid
+from swjax.kernels import grid, pairwise
 from swjax.scenario import padding
 from tests.battles import SKIRMISH, assert_only_safe_float32, fingerprints, history
 
@@ -65,14 +65,18 @@ def test_order_of_sides_and_groups(expected):
 @pytest.mark.full
 def test_padding_binning_and_the_search_bound_decide_nothing(skirmish, expected, monkeypatch):
     """With slots enough to be sorted, wider tables, another chunk, and every pair worked out."""
-    observer_bounds = search.observer_bounds
+
+    def without_a_reach(*arguments, observer_bounds=search.observer_bounds):
+        bound, reach = observer_bounds(*arguments)
+        return bound, jnp.full_like(reach, grid.UNLIMITED_REACH)
+
     monkeypatch.setattr(padding, "slots", lambda _: grid.MOST_SLOTS_UNSORTED + grid.TILE)
     monkeypatch.setattr(padding, "table_rows", lambda count, least=4: count and 32)
     monkeypatch.setattr(search, "under_bound", lambda *_: True)
     monkeypatch.setattr(search, "_sieve", lambda *arguments, sieve=search._sieve: sieve(*arguments))
-    monkeypatch.setattr(
-        search, "observer_bounds", lambda *a: (observer_bounds(*a)[0], grid.UNLIMITED_REACH)
-    )
+    monkeypatch.setattr(pairwise, "narrowed", lambda pairs, *_: pairs)
+    monkeypatch.setattr(search, "_is_not_masked", lambda *_: True)
+    monkeypatch.setattr(search, "observer_bounds", without_a_reach)
     plain = swjax.load(SKIRMISH)
     assert plain.forces.roster.real.size > skirmish.forces.roster.real.size
 

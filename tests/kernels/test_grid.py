@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from swjax.kernels import bits, grid
+from swjax.kernels import bits, grid, pairwise
 from swjax.kernels.scoring import visit_scoring
 from swjax.kernels.tables import take
 from swjax.kernels.worklist import Update
@@ -32,8 +32,8 @@ def through_the_grid(own, other, reach, present, sorted_by, culling):
     bins = grid.bin_by_cell(*sorted_by, jnp.where(present, 0, 7))
     others = grid.crowd_of(*other, present, slots)
     pairs = grid.pair_up(grid.Crowd(*own, reach, slots), bins, others, bins, culling)
-    (total,) = grid.reduce_pairs(pairs, count_each, (), "add")
-    (of_own,), (of_other,) = grid.sift_pairs(pairs, pass_odd, (), confirm_thirds, ())
+    (total,) = pairwise.reduce_pairs(pairs, count_each, (), "add")
+    (of_own,), (of_other,) = pairwise.sift_pairs(pairs, pass_odd, (), confirm_thirds, ())
     return total, of_own, of_other
 
 
@@ -69,8 +69,37 @@ def test_the_grid_finds_what_all_pairs_do(seed, extent, reaches, share_present, 
 def test_culling_skips_distant_tiles():
     x, y = np.random.default_rng(0).integers(0, 30_000, (2, 4096), np.int32)
     bins, crowd = grid.bin_by_cell(x, y, 0 * x), grid.Crowd(x, y, x * 0 + 500, ())
-    assert grid.pair_up(crowd, bins, crowd, bins, np.True_).near.mean() < 0.15
-    assert grid.pair_up(crowd, bins, crowd, bins, np.False_).near.all()
+    assert grid.pair_up(crowd, bins, crowd, bins, np.True_).tile_pairs() < 0.1 * 128**2
+    assert grid.pair_up(crowd, bins, crowd, bins, np.False_).tile_pairs() == 128**2
+    few = crowd.replace(reach=np.where(np.arange(4096) % 64, grid.ABSENT, 500))
+    assert grid.pair_up(few, bins, crowd, bins, np.False_).tile_pairs() == 2 * 128
+
+
+def test_blocks_of_tiles_find_the_same_pairs_of_tiles(monkeypatch):
+    random = np.random.default_rng(3)
+    crowds = []
+    for tiles in (300, 70):
+        x, y = random.integers(0, 30_000, (2, tiles * grid.TILE), np.int32)
+        reach = random.choice(np.int32([grid.ABSENT, 100, 900]), x.size)
+        crowds += [grid.Crowd(x, y, reach, ()), grid.bin_by_cell(x, y, 0 * x)]
+    in_blocks = jax.jit(lambda: grid.pair_up(*crowds, np.True_).near)()
+    monkeypatch.setattr(grid, "MOST_TILES_UNBLOCKED", 1000)
+    np.testing.assert_array_equal(
+        in_blocks, jax.jit(lambda: grid.pair_up(*crowds, np.True_).near)()
+    )
+    assert 0 < bits.unpack(in_blocks).mean() < 0.1
+
+
+def test_the_curve_leads_from_each_cell_to_a_neighbour():
+    x, y = np.indices((16, 16), np.int32).reshape(2, -1) << 11
+    order = grid.bin_by_cell(x, y, 0 * x).order
+    assert (abs(np.diff(x[order])) + abs(np.diff(y[order])) == 1 << 11).all()
+
+
+@pytest.mark.parametrize("size", [3, 65, 5000])
+def test_running_totals(size):
+    counts = np.random.default_rng(size).integers(0, 33, size, np.int32)
+    np.testing.assert_array_equal(jax.jit(bits.running_totals)(counts), np.cumsum(counts))
 
 
 @pytest.mark.parametrize("share", [0.01, 0.5, 1])

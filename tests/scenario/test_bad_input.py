@@ -32,7 +32,7 @@ FAULTS = {
     "misspelt removal": ("[machine_gun]", "[machinegun]", "remove.0", "mean 'machine_gun'"),
     "negative count": ("count: 14", "count: -14", f"{WEST_TANKS}.count", "equal to 0"),
     "fractional count": ("count: 14", "count: 1.5", f"{WEST_TANKS}.count", "integer"),
-    "huge count": ("count: 14", "count: 1e9", f"{WEST_TANKS}.count", "131072"),
+    "huge count": ("count: 14", "count: 1e9", f"{WEST_TANKS}.count", "4000000"),
     "off the map": ("at_m: [500, 1500]", "at_m: [5000, 1500]", f"{WEST_TANKS}.at_m", "move it"),
     "waypoint off the map": ("[[1700, 1400]]", "[[1700, -1]]", "waypoints_m.0", "move it"),
     "NaN": ("rain_mm_h: 2", "rain_mm_h: .nan", "weather.rain_mm_h", "give a number"),

@@ -18,9 +18,7 @@ CIRCUMSTANCES = {
 }
 
 # These decide the winner, which is tested with the endings, or are meant to change nothing.
-NOT_IN_A_FINGERPRINT = (
-    "objectives.*.value", "objectives.*.held_by", "engine.culling", "catalogue.bundled"
-)  # fmt: skip
+NOT_IN_A_FINGERPRINT = ("objectives.*.value", "objectives.*.held_by", "catalogue.bundled")
 
 
 def other_values(path, value):

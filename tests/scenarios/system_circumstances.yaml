@@ -454,6 +454,7 @@ listening:
     model.sea.fluctuation_db: 3
     catalogue.signatures.submarine.underwater_noise_db: 136
     sides.west.groups.frigates.remove: [missile_canister, naval_sam_launcher, close_in_gun, torpedo_tube]
+    catalogue.weapons.close_in_gun: null
     catalogue.units.frigate.sensors: [bow_array, naval_radar]
     catalogue.sensors.hull_sonar: null
   parameters:
@@ -468,11 +469,12 @@ pinging:
     end.time_limit_s: 60
     model.contacts.refresh_s: 0
     model.sea.fluctuation_db: 2
-    catalogue.sensors.hull_sonar.threshold_db: 6
+    catalogue.sensors.hull_sonar.threshold_db: 16
     sides.west.groups.frigates.count: 8
     sides.west.groups.frigates.spacing_m: 50
     catalogue.sensors.hull_sonar.scan_interval_s: 100
     sides.west.groups.frigates.remove: [missile_canister, naval_sam_launcher, close_in_gun, torpedo_tube]
+    catalogue.weapons.close_in_gun: null
   parameters:
   - catalogue.sensors.hull_sonar.source_db
   - catalogue.signatures.submarine.target_strength_db
@@ -549,6 +551,7 @@ mined:
     terrain.minefields.barrage.mines_per_m2: 0.002
     model.bursts.damage_spread: 0.8
     sides.west.groups.frigates.remove: [missile_canister, naval_sam_launcher, close_in_gun, torpedo_tube]
+    catalogue.weapons.close_in_gun: null
   parameters:
   - model.works.mine_warhead_kg
   - model.bursts.damage_spread

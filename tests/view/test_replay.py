@@ -45,18 +45,22 @@ def pixel_of(page, x_m, y_m):
     return middle[0] + float(x_m - 2000) * scale, middle[1] - float(y_m - 1500) * scale
 
 
-def test_a_paused_frame_is_the_stored_picture(page, recording, tmp_path):
+def assert_is_stored_picture(page, recording, folder, moment_s, stored):
     for context in ("CanvasRenderingContext2D", "OffscreenCanvasRenderingContext2D"):
         page.add_init_script(f"{context}.prototype.fillText = () => {{}}")
-    open_replay(page, recording, tmp_path, time_s=MOMENT_S)
+    open_replay(page, recording, folder, time_s=moment_s)
     # Fonts differ between machines, so the map has no words and a size of its own.
     page.add_style_tag(
         content="#map { position: fixed; inset: 0; z-index: 1; width: 640px; height: 480px }"
     )
     page.wait_for_function("() => document.getElementById('map').width == 640")
     if os.environ.get("SWJAX_UPDATE_PICTURES"):
-        picture(page).save(STORED, optimize=True)
-    assert changed_share(picture(page), Image.open(STORED)) < 0.001
+        picture(page).save(stored, optimize=True)
+    assert changed_share(picture(page), Image.open(stored)) < 0.001
+
+
+def test_a_paused_frame_is_the_stored_picture(page, recording, tmp_path):
+    assert_is_stored_picture(page, recording, tmp_path, MOMENT_S, STORED)
     page.keyboard.press("ArrowRight")
     assert changed_share(picture(page), Image.open(STORED)) > 0.003
 

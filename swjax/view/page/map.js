@@ -181,7 +181,7 @@ export class BattleMap {
   #layerToFit() {
     const { width, height } = this.canvas;
     const apart = (about.spacingM * this.camera.pixelsPerM) / devicePixelRatio;
-    const least = Math.min(Math.max(120 / Math.sqrt(units.length), 2), 5);
+    const least = about.isFormed ? 2 : Math.min(Math.max(120 / Math.sqrt(units.length), 2), 5);
     const radius = Math.round(Math.min(Math.max(0.65 * apart, least), 10) * devicePixelRatio);
     const { layer } = this;
     if (layer?.radius !== radius || layer.width !== width || layer.height !== height) {

@@ -1,0 +1,1 @@
+"""Battles of soldiers in formation: bodies, frames, close combat and volleys."""
