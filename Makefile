@@ -1,9 +1,9 @@
-# Each target first installs what it needs into .venv. Choose the Python with PYTHON=python3.13.
+# Each target first installs what it needs into .venv. Choose the Python with PYTHON=python3.14.
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: battle install test test-full notebooks pictures test-slow test-oldest lint
+.PHONY: battle install test test-full notebooks pictures test-slow lint
 .PHONY: bench bench-scale bench-regression bench-gpu
 
 battle: $(VENV)/installed
@@ -26,12 +26,6 @@ pictures: $(VENV)/installed-dev
 
 test-slow: $(VENV)/installed-dev
 	$(BIN)/pytest -m slow
-
-# The golden fingerprints on the oldest supported JAX, whichever one .venv has.
-test-oldest:
-	$(PYTHON) -m venv .venv-oldest
-	.venv-oldest/bin/pip install --quiet --editable . pytest 'jax==0.10.0'
-	.venv-oldest/bin/pytest tests/engine/test_golden.py
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -10,7 +10,7 @@ import numpy as np
 import swjax
 from swjax.analysis.workload import workload
 from swjax.cli.options import load_with
-from swjax.ensemble import running
+from swjax.ensemble import lanes
 
 OPENING_S = 1200
 FIGHTING_MS = 60_000
@@ -24,7 +24,7 @@ def share_fighting(state, tick_ms, units):
     return (fights & np.asarray(each.present)).sum((1, 2)) / units
 
 
-def watching(segments, units, plan_runs=running.plan_runs):
+def watching(segments, units, plan_runs=lanes.plan_runs):
     """`plan_runs`, with a program that notes each segment in which every run goes on throughout."""
 
     def plan(task, battle, *others):
@@ -63,7 +63,7 @@ def phase(name, segments):
 def measure(battle, seeds):
     """Developed combat is the fifth of the segments in which the most units fight."""
     segments, units = [], int(battle.forces.roster.real.sum())
-    with mock.patch.object(running, "plan_runs", watching(segments, units)):
+    with mock.patch.object(lanes, "plan_runs", watching(segments, units)):
         runs = swjax.run(battle, seeds, progress=False)
     segments.sort(key=lambda each: -each["fighting"])
     summary = swjax.summarise(runs)

@@ -11,7 +11,7 @@ import swjax
 from swjax.analysis.parameters import select_parameters
 from swjax.analysis.quantities import Quantities
 from swjax.analysis.sensitivity import score_terms, simulate
-from swjax.ensemble import running
+from swjax.ensemble import lanes
 from swjax.ensemble.batch import Batch
 from swjax.ensemble.progress import show_progress
 from swjax.scenario.source import source_of
@@ -87,7 +87,7 @@ def nudged_together(name, paths, table):
     outcome, _, seeds = BATTLES[name]
     options = {"together": len(paths), "progress": False}
     start_s = time.perf_counter()
-    with mock.patch.object(running, "plan_runs", timing(running.plan_runs, compiling := [])):
+    with mock.patch.object(lanes, "plan_runs", timing(lanes.plan_runs, compiling := [])):
         found = swjax.gradient(name, outcome, paths, seeds, **options)
     spent_s = time.perf_counter() - start_s - sum(compiling)
     ours = pd.DataFrame(

@@ -4,17 +4,13 @@ XLA copies cheap arithmetic into every kernel that uses its result. That backfir
 is a gather, which runs one element at a time, or a loop over pairs, which repeats the work.
 """
 
-from typing import TypeVar
-
 import jax
 from jax import lax
 from jax.extend.core import Primitive
 from jax.interpreters import ad, batching, mlir
 
-Tree = TypeVar("Tree")
 
-
-def settled(tree: Tree) -> Tree:
+def settled[Tree](tree: Tree) -> Tree:
     """The same values, each stored in memory before anything uses it. Unused ones cost nothing."""
     same: Tree = jax.tree.map(_settle_p.bind, tree)
     return same

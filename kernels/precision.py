@@ -7,7 +7,7 @@ allowed elsewhere is a lone multiplication, which IEEE 754 rounds the same way e
 
 import functools
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -15,11 +15,10 @@ from jax import Array, lax
 from jax.typing import ArrayLike
 from jaxtyping import Float32, Float64, Int32
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
-
-def formula(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def formula[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """Run an elementwise function in float64, whatever the user's global setting.
 
     Every float32 argument is widened, inside pytrees too. Integers stay as they are, and JAX
@@ -48,7 +47,7 @@ def narrow(value: Float64[Array, "..."]) -> Float32[Array, "..."]:
     return lax.reduce_precision(value, exponent_bits=8, mantissa_bits=23).astype(jnp.float32)
 
 
-def narrowed(tree: Result) -> Result:
+def narrowed[Result](tree: Result) -> Result:
     """`narrow` for every array of a pytree."""
     rounded: Result = jax.tree.map(narrow, tree)
     return rounded

@@ -11,13 +11,13 @@ from jax.custom_derivatives import SymbolicZero
 from jaxtyping import Bool, Float32
 
 from swjax.kernels.tables import View, take
-from swjax.kernels.worklist import Item, Outputs, Update, Visitor, visit_where
+from swjax.kernels.worklist import Item, Update, Visitor, visit_where
 
 # As a Visitor, but it also returns the log-chance of what it drew for its item.
 ScoringVisitor = Callable[[Any, Item], tuple[Any, Float32[Array, ""]]]
 
 
-def visit_scoring(
+def visit_scoring[Outputs](
     flags: Bool[Array, " item"], visitor: ScoringVisitor, inputs: Any, outputs: Outputs
 ) -> tuple[Outputs, Float32[Array, ""]]:
     """`visit_where` for integer outputs, and the total log-chance, which `jax.grad` can follow."""

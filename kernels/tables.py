@@ -2,15 +2,13 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import Any, Self, TypeVar, dataclass_transform
+from typing import Any, Self, dataclass_transform
 
 import jax
 import jax.numpy as jnp
 from jax import Array, lax
 from jax.extend.core import Primitive
 from jax.interpreters import ad, batching, mlir
-
-Tree = TypeVar("Tree")
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))
@@ -89,7 +87,7 @@ def shape_of(array: Array | View) -> tuple[int, ...]:
     return array.array.shape[len(array.prefix) :] if isinstance(array, View) else array.shape
 
 
-def row(table: Tree, *index: Array | int) -> Tree:
+def row[Tree](table: Tree, *index: Array | int) -> Tree:
     """`take` from every column. XLA drops the reads whose result nothing uses."""
     picked: Tree = jax.tree.map(
         lambda column: take(column, *index), table, is_leaf=lambda node: isinstance(node, View)
@@ -97,7 +95,7 @@ def row(table: Tree, *index: Array | int) -> Tree:
     return picked
 
 
-def select(condition: Array, chosen: Tree, otherwise: Tree) -> Tree:
+def select[Tree](condition: Array, chosen: Tree, otherwise: Tree) -> Tree:
     """`jnp.where` over two pytrees."""
 
     def pick(a: Array, b: Array) -> Array:

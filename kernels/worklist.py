@@ -13,7 +13,7 @@ import dataclasses
 import functools
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -26,7 +26,6 @@ from swjax.kernels import bits
 from swjax.kernels.fusion import settled
 from swjax.kernels.tables import Record, View, take
 
-Outputs = TypeVar("Outputs")
 Combine = Literal["set", "add", "min", "max"]
 
 # A GPU wants few large kernels. A CPU wants blocks that fit its cache and waste little at the end.
@@ -54,7 +53,7 @@ class Item(Record):
 Visitor = Callable[[Any, Item], Any]
 
 
-def visit_where(
+def visit_where[Outputs](
     flags: Bool[Array, " item"] | UInt32[Array, " word"],
     visitor: Visitor,
     inputs: Any,
@@ -80,7 +79,7 @@ def visit_where(
     return updated
 
 
-def unless_idle(
+def unless_idle[Outputs](
     flags: Bool[Array, "..."], work: Callable[[], Outputs], idle_result: Outputs
 ) -> Outputs:
     """`work()`, skipped when no flag is set in any side or seed of the batch.

@@ -6,7 +6,12 @@ from typing import TYPE_CHECKING
 
 from swjax import stages
 from swjax.analysis.balancing import balance
-from swjax.analysis.calibration.fitting import Calibration, calibrate, open_calibration
+from swjax.analysis.calibration.fitting import (
+    Calibration,
+    calibrate,
+    open_calibration,
+    resume_calibration,
+)
 from swjax.analysis.comparison import Comparison, compare
 from swjax.analysis.expectation import Expectation, expected
 from swjax.analysis.fields_of_view import field_of_view
@@ -14,6 +19,7 @@ from swjax.analysis.gradients import Gradient, gradient
 from swjax.analysis.indices import SobolIndices, sobol_indices
 from swjax.analysis.picking import extreme_runs, median_run, upsets
 from swjax.analysis.precision import run_until
+from swjax.analysis.studies import run_study
 from swjax.analysis.summary import Summary, summarise
 from swjax.analysis.sweeps import sweep
 from swjax.analysis.workload import journal
@@ -26,12 +32,16 @@ from swjax.engine.start import init
 from swjax.engine.state import Ending, Fate, Morale, State
 from swjax.engine.tick import RULES_VERSION, advance, scored_step, step
 from swjax.engine.viewpoint import Viewpoint
+from swjax.ensemble.checkpoints import open_checkpoint, save_checkpoint
 from swjax.ensemble.pacing import PacedRun, pace
+from swjax.ensemble.placement import running_on
 from swjax.ensemble.program import CPU_COMPILER_OPTIONS
 from swjax.ensemble.recording import Recording, record
 from swjax.ensemble.refighting import loss_sites
 from swjax.ensemble.running import run
 from swjax.ensemble.storage import battle_of, open_runs, save_runs
+from swjax.ensemble.study.reading import Study, open_study
+from swjax.ensemble.study.writing import resume
 from swjax.ensemble.table import to_table
 from swjax.scenario.errors import InputError
 from swjax.scenario.library import bundled_scenarios
@@ -63,6 +73,7 @@ __all__ = [
     "Recording",
     "SobolIndices",
     "State",
+    "Study",
     "Summary",
     "TargetClass",
     "Viewpoint",
@@ -85,13 +96,20 @@ __all__ = [
     "loss_sites",
     "median_run",
     "open_calibration",
+    "open_checkpoint",
     "open_runs",
+    "open_study",
     "outcome",
     "pace",
     "plot",
     "record",
+    "resume",
+    "resume_calibration",
     "run",
+    "run_study",
     "run_until",
+    "running_on",
+    "save_checkpoint",
     "save_replay",
     "save_report",
     "save_runs",

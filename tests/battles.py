@@ -10,6 +10,7 @@ from jax.extend import core
 
 import swjax
 from swjax.kernels import worklist
+from swjax.scenario.recipes import source_from
 
 SKIRMISH = Path(__file__).parent / "scenarios" / "skirmish.yaml"
 
@@ -70,6 +71,11 @@ def proving_ground(west, east, changes=None):
         }
     )  # fmt: skip
     return battle.set(changes) if changes else battle
+
+
+def load_text(text, name):
+    """As saved results build their battle."""
+    return source_from({"scenario": text, "scenario_name": name}).build_with({})
 
 
 def one(unit, x, y=4000, **keys):

@@ -15,7 +15,7 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - run: make bench-regression BASE="$BASE"
         env:
           BASE: ${{ github.event.pull_request.base.sha }}

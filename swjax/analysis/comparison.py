@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from swjax.analysis import designs, intervals
+from swjax.analysis import intervals
 from swjax.analysis.gradients import read_several_seeds
 from swjax.analysis.intervals import Estimate
 from swjax.analysis.nudging import Floats
@@ -15,6 +15,7 @@ from swjax.analysis.quantities import Quantities, headline_names
 from swjax.analysis.sensitivity import simulate
 from swjax.engine.battle import Battle
 from swjax.ensemble.batch import Batch
+from swjax.ensemble.points import Design
 from swjax.ensemble.progress import show_progress
 from swjax.ensemble.running import DEFAULT_SEEDS
 from swjax.scenario.errors import InputError
@@ -65,7 +66,7 @@ def compare(
                 for size in range(len(variants) + 1)
                 for c in itertools.combinations(variants, size)
             ]
-            points: designs.Design = [
+            points: Design = [
                 {p: v for name in c for p, v in variants[name].items()} for c in cells
             ]
             batch = Batch(source, numbers, points)

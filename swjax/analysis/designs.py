@@ -2,13 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from swjax.ensemble.points import Design
 from swjax.scenario.distributions import is_distribution, read_distribution
 from swjax.scenario.errors import InputError
 from swjax.scenario.loading import File
@@ -17,8 +18,6 @@ from swjax.scenario.paths import split
 from swjax.scenario.reading import read_text
 from swjax.scenario.source import ScenarioSource
 from swjax.scenario.tables import number_in, read_csv
-
-Design = list[dict[str, Any]]
 
 # By path: a list of choices, or a range or a distribution as a scenario would give it.
 Factors = Mapping[str, Any]
@@ -90,14 +89,3 @@ def read_design(path: File) -> Design:
             )
         points.append(point)
     return points
-
-
-def as_numbers(path: str, values: Sequence[Any]) -> NDArray[np.float64] | None:
-    """A factor's values, if they are all plain numbers for a key that takes one."""
-    if domain_at(tuple(split(path))) is None or any(isinstance(each, bool) for each in values):
-        return None
-    try:
-        numbers = np.array([float(each) for each in values])
-    except (TypeError, ValueError):
-        return None
-    return numbers if np.isfinite(numbers).all() else None

@@ -10,8 +10,8 @@ from swjax.analysis.intervals import CONFIDENCE, Estimate
 from swjax.analysis.nudging import Floats
 from swjax.analysis.quantities import Of, Quantities
 from swjax.analysis.sensitivity import simulate
-from swjax.analysis.sweeps import batch_of
 from swjax.engine.battle import Battle
+from swjax.ensemble.points import batch_of
 from swjax.ensemble.progress import show_progress
 from swjax.scenario.errors import InputError
 from swjax.scenario.loading import File, as_battle

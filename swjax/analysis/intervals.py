@@ -27,12 +27,17 @@ def rate(count: float, runs: int) -> Estimate:
     return Estimate(share, centre - half if count else 0.0, centre + half if share < 1 else 1.0)
 
 
-def mean(values: NDArray[Any], least: float = 0.0) -> Estimate:
-    """The mean of amounts no smaller than `least`, with Student's interval. NaN for one run."""
-    average, runs = float(np.mean(values)), len(values)
+def mean(values: NDArray[Any], least: float = 0.0, counts: NDArray[Any] | None = None) -> Estimate:
+    """The mean of amounts no smaller than `least`, with Student's interval. NaN for one run.
+
+    `counts` are the runs that gave each value, by default one.
+    """
+    average = float(np.average(values, weights=counts))
+    runs = len(values) if counts is None else int(counts.sum())
     if runs < 2:
         return Estimate(average, math.nan, math.nan)
-    half = float(special.stdtrit(runs - 1, _TAIL) * np.std(values, ddof=1)) / math.sqrt(runs)
+    variance = np.average(np.square(values - average), weights=counts)
+    half = float(special.stdtrit(runs - 1, _TAIL)) * math.sqrt(variance / (runs - 1))
     return Estimate(average, max(average - half, least), average + half)
 
 

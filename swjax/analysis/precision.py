@@ -8,6 +8,7 @@ import xarray as xr
 from swjax.analysis import intervals
 from swjax.analysis.quantities import check_name, in_runs
 from swjax.engine.battle import Battle
+from swjax.ensemble.effort import combined
 from swjax.ensemble.running import run
 from swjax.scenario.errors import InputError
 from swjax.scenario.loading import File, as_battle
@@ -44,15 +45,8 @@ def run_until(
         more = run(
             battle, numbers[done : max(needed, done + _FIRST_SEEDS)], chunk=chunk, progress=progress
         )
-        spent = {
-            key: runs.attrs[key] + more.attrs[key] for key in ("unit_ticks", "compile_s", "run_s")
-        }
-        spent |= {
-            "tick_min_s": min(runs.attrs["tick_min_s"], more.attrs["tick_min_s"]),
-            "tick_max_s": max(runs.attrs["tick_max_s"], more.attrs["tick_max_s"]),
-            "tick_mean_s": spent["run_s"]
-            / sum(each.attrs["run_s"] / each.attrs["tick_mean_s"] for each in (runs, more)),
-        }
+        spent = combined([runs.attrs, more.attrs])
+        spent["unit_ticks"] = runs.attrs["unit_ticks"] + more.attrs["unit_ticks"]
         runs = xr.concat(
             [runs, more],
             "seed",

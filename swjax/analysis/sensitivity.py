@@ -80,7 +80,6 @@ def simulate(
     measures: tuple[Callable[[State], Array], ...] = (),
     parameters: Sequence[Parameter] = (),
     chunk: int | None = None,
-    most_runs: int = 0,
 ) -> Simulated:
     """Each run's outcomes, and its credit for each of the parameters."""
     runs = len(batch.seeds)
@@ -91,9 +90,7 @@ def simulate(
         parts.append((positions, np.stack(read(reports), axis=1)))
         credit[positions] = np.asarray(reports.credit) @ projection
 
-    how_run = execute(
-        batch, collect, meter, Task(scored=scored, measures=measures), chunk, most_runs
-    )
+    how_run = execute(batch, collect, meter, Task(scored=scored, measures=measures), chunk)
     positions, values = map(np.concatenate, zip(*parts, strict=True))
     return Simulated(values[np.argsort(positions)].astype(float), credit, float(how_run["run_s"]))
 

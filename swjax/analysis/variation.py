@@ -10,9 +10,11 @@ from numpy.polynomial import legendre
 from numpy.typing import NDArray
 
 from swjax.analysis.quantities import headline_names, in_runs
+from swjax.ensemble.study.reading import Study
 
 _RUNS_PER_TERM = 10
 _DEGREE = 5
+MOST_SEEDS = 65_536  # in the regression, which then gives a standard deviation to about 0.3%
 
 
 class Variation(NamedTuple):
@@ -23,14 +25,18 @@ class Variation(NamedTuple):
     from_inputs: float  # of the mean outcome, as the inputs vary
 
 
-def split_variation(runs: xr.Dataset) -> dict[str, Variation]:
+def split_variation(runs: xr.Dataset | Study) -> dict[str, Variation]:
     """Regress each outcome on a polynomial in the ranks of the inputs.
 
     What the polynomial cannot follow counts as chance, so the inputs' part errs low.
     """
-    count = runs.sizes["seed"]
-    if "inputs" not in runs or count < 2 * _RUNS_PER_TERM:
+    all_runs = runs.runs_done if isinstance(runs, Study) else runs.sizes["seed"]
+    if "inputs" not in runs.variables or all_runs < 2 * _RUNS_PER_TERM:
         return {}
+    if isinstance(runs, Study):
+        runs = runs.to_dataset(["inputs", "winner", "lost_units", "duration_s"], MOST_SEEDS)
+    runs = runs.isel(seed=slice(MOST_SEEDS))
+    count = runs.sizes["seed"]
     ranks = (
         2
         * pd.DataFrame(runs["inputs"].transpose("seed", "input").values)
@@ -46,7 +52,7 @@ def split_variation(runs: xr.Dataset) -> dict[str, Variation]:
         weights, _, rank, _ = np.linalg.lstsq(terms, values)
         total = values.var(ddof=1)
         chance = min(np.square(values - terms @ weights).sum() / (count - rank), total)
-        split[name] = Variation(*np.sqrt([total / count, chance, total - chance]).tolist())
+        split[name] = Variation(*np.sqrt([total / all_runs, chance, total - chance]).tolist())
     return split
 
 

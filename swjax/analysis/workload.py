@@ -1,17 +1,32 @@
 """The work that runs took, in a few figures a side, and their journals."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
+from swjax.analysis.tallies import in_parts
+from swjax.ensemble import metrics
 from swjax.ensemble.storage import battle_of
+from swjax.ensemble.study.reading import Study
 from swjax.ensemble.table import with_seed_dimension
 
 
-def workload(runs: xr.Dataset) -> dict[str, dict[str, float]]:
+def workload(runs: xr.Dataset | Study) -> dict[str, dict[str, float]]:
     """Means over the runs, by figure and side. Units by tier are means over the battle's time."""
+    sums: dict[str, Any] = {}
+    counts: dict[str, Any] = {}
+    for part in in_parts(runs, ["ticks", "duration_s", *metrics.VARIABLES]):
+        for name, each in _figures(part).items():
+            others = [dim for dim in each.dims if dim != "side"]
+            sums[name] = sums.get(name, 0) + each.sum(others)
+            counts[name] = counts.get(name, 0) + each.count(others)
+    return {name: (sums[name] / counts[name]).to_series().to_dict() for name in sums}
+
+
+def _figures(runs: xr.Dataset) -> dict[str, xr.DataArray]:
     figures = {}
     if "pairs_tested" in runs:
         figures["pairs_tested_per_tick"] = runs["pairs_tested"] / runs["ticks"]
@@ -26,13 +41,10 @@ def workload(runs: xr.Dataset) -> dict[str, dict[str, float]]:
         if runs["budget_headroom"].notnull().any():
             figures |= {k: runs[k] for k in ("budget_headroom", "saturated_s", "over_budget_s")}
             figures |= {step: steps.sel(step=step) for step in runs["step"].values[1:]}
-    return {
-        name: {side: float(each.sel(side=side).mean()) for side in runs["side"].values.tolist()}
-        for name, each in figures.items()
-    }
+    return figures
 
 
-def workload_rows(runs: xr.Dataset) -> list[list[str]]:
+def workload_rows(runs: xr.Dataset | Study) -> list[list[str]]:
     """The same, as a table's rows."""
     return [
         [name.replace("_", " "), *(f"{n:,.{0 if abs(n) >= 100 else 2}f}" for n in by_side.values())]

@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 for command in (
     running.run,
+    running.resume,
     viewing.replay,
     viewing.report,
     fitting.gradient,
@@ -38,3 +39,6 @@ def main() -> None:
     except InputError as error:
         print(f"swjax: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
+    except OSError as error:  # such as a full disk
+        print(f"swjax: {printable(str(error))}", file=sys.stderr)
+        sys.exit(1)

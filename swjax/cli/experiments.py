@@ -5,33 +5,30 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-import xarray as xr
 
 from swjax.analysis import balancing, comparison, indices, intervals, sweeps
 from swjax.analysis.intervals import interval
-from swjax.analysis.quantities import check_name, headline_names, in_runs
+from swjax.analysis.quantities import check_name, headline_names
+from swjax.analysis.studies import run_study
 from swjax.cli import options
+from swjax.cli.reports import print_points
+from swjax.cli.resuming import is_a_study, resumable
 from swjax.cli.terminal import print_json, print_table, say
 from swjax.engine.battle import Battle
+from swjax.ensemble.placement import running_on
 from swjax.ensemble.running import DEFAULT_SEEDS
 from swjax.ensemble.storage import check_destination, save_runs
-from swjax.ensemble.table import factors_of
 from swjax.scenario.distributions import is_distribution
 from swjax.scenario.errors import InputError, quoted, unknown
+from swjax.scenario.fields import spelt_as
 from swjax.scenario.reading import read_text
 from swjax.scenario.source import source_of
-from swjax.view.words import factor_value
-
-Outcomes = Annotated[
-    list[str] | None,
-    typer.Option("--of", metavar="OUTCOME", help="What to show, such as wins.SIDE."),
-]
 
 _DESIGNS = ("grid", "latin", "sobol", "saltelli")
-_MOST_ROWS = 50
 
 
 def sweep(
+    context: typer.Context,
     scenario: options.Scenario,
     vary: Annotated[
         list[str] | None,
@@ -45,22 +42,26 @@ def sweep(
     seeds: Annotated[
         str | None, typer.Option(metavar="N|A:B", help="For each point; 128 by default.")
     ] = None,
-    of: Outcomes = None,
+    of: options.Outcomes = None,
     settings: options.Settings = None,
     overrides: options.Overrides = None,
     posterior: options.Posterior = None,
     chunk: options.Chunk = None,
+    device: options.Device = None,
+    scheduler: options.Scheduler = None,
     out: options.Out = None,
     overwrite: options.Overwrite = False,
     as_json: options.Json = False,
 ) -> None:
     """Run a battle at every point of a design."""
+    context.with_resource(running_on(device, scheduler))
     battle = options.load_with(scenario, settings, overrides, posterior)
     sides = list(source_of(battle).scenario.sides)
     names = [check_name(name, sides) for name in of or headline_names(sides)]
     factors = {
         path: _factor(path, text) for path, text in options.texts_by_path("--vary", vary).items()
     }
+    design = spelt_as(design, _DESIGNS)
     if design not in _DESIGNS and not Path(design).suffix:
         raise InputError(unknown("design", design, _DESIGNS))
     if bool(factors) != (design in _DESIGNS):
@@ -72,62 +73,28 @@ def sweep(
             )
         _indices(battle, factors, names[0], points, chunk, as_json)
         return
+    kind: Any = design if factors else "grid"
+    given, wanted = factors or design, seeds or sweeps.DEFAULT_SEEDS
+    how: dict[str, Any] = {"design": kind, "points": points, "chunk": chunk}
+    if out and is_a_study(out):
+        with resumable(out):
+            study = run_study(battle, out, wanted, factors=given, overwrite=overwrite, **how)
+            print_points(study, names, as_json)
+        return
     if out:
         check_destination(out, overwrite=overwrite)
-    kind: Any = design if factors else "grid"
-    runs = sweeps.sweep(
-        battle,
-        factors or design,
-        seeds or sweeps.DEFAULT_SEEDS,
-        design=kind,
-        points=points,
-        chunk=chunk,
-    )
+    runs = sweeps.sweep(battle, given, wanted, **how)
     try:
         if out:
             save_runs(runs, out, overwrite=overwrite)
     finally:
-        _print_points(runs, names, as_json)
+        print_points(runs, names, as_json)
 
 
 def _factor(path: str, text: str) -> Any:
     """A range or a distribution, or else a list of choices."""
     choices = read_text(f"[{text}]", f"--vary {path}").data
     return choices[0] if len(choices) == 1 and is_distribution(choices[0]) else choices
-
-
-def _print_points(runs: xr.Dataset, names: list[str], as_json: bool) -> None:
-    paths = factors_of(runs)
-    factors, outcomes = (
-        {p: runs[p].values.tolist() for p in paths},
-        {n: in_runs(runs, n) for n in names},
-    )
-    count = runs.sizes["point"]
-    points = [
-        (
-            {path: values[at] for path, values in factors.items()},
-            {name: intervals.of_outcome(name, values[at]) for name, values in outcomes.items()},
-        )
-        for at in range(count if as_json else min(count, _MOST_ROWS))
-    ]
-    if as_json:
-        about = {key: runs.attrs[key] for key in ("unit_ticks", "backend", "compile_s", "run_s")}
-        listed = [{"factors": where, "outcomes": found} for where, found in points]
-        print_json({"runs": count * runs.sizes["seed"], **about, "points": listed})
-        return
-    say(f"{count:,} points of {runs.sizes['seed']:,} runs each, with 95% confidence intervals.")
-    rows = [
-        (
-            *map(factor_value, where.values()),
-            *(interval(e, outcome=n) for n, e in found.items()),
-        )
-        for where, found in points
-    ]
-    print_table((*paths, *names), rows, left=len(paths))
-    if count > _MOST_ROWS:
-        say(f"and {count - _MOST_ROWS:,} more; --out and --json give them all.")
-    if cut_off := int((runs["ending"] == "time").sum()):
-        say("", f"The time limit cut off {cut_off:,} runs, whose durations are lower bounds.")
 
 
 def _indices(
@@ -155,6 +122,7 @@ def _indices(
 
 
 def compare(
+    context: typer.Context,
     scenario: options.Scenario,
     other: Annotated[
         str | None, typer.Argument(help="A second scenario with the same sides.")
@@ -166,16 +134,19 @@ def compare(
         ),
     ] = None,
     seeds: options.Seeds = str(DEFAULT_SEEDS),
-    of: Outcomes = None,
+    of: options.Outcomes = None,
     settings: options.Settings = None,
     overrides: options.Overrides = None,
     posterior: options.Posterior = None,
     chunk: options.Chunk = None,
+    device: options.Device = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Run variants on common seeds, and give their paired differences."""
     if bool(other) == bool(change):
         raise InputError("give either a second scenario, or --change PATH=VALUE")
+    context.with_resource(running_on(device, scheduler))
     battle = options.load_with(scenario, settings, overrides, posterior)
     texts, values = options.texts_by_path("--change", change), options.by_path("--change", change)
     named = {f"{path}={text}": {path: values[path]} for path, text in texts.items()}

@@ -10,11 +10,14 @@ from swjax.analysis import gradients
 from swjax.analysis.calibration import fitting
 from swjax.analysis.parameters import DEFAULT_STEP
 from swjax.cli import options
+from swjax.cli.reports import print_calibration
+from swjax.cli.resuming import resumable
 from swjax.cli.terminal import print_json, print_table, say
-from swjax.view.tables import calibration_tables
+from swjax.ensemble.placement import running_on
 
 
 def gradient(
+    context: typer.Context,
     scenario: options.Scenario,
     of: options.Outcome,
     wrt: Annotated[
@@ -32,9 +35,12 @@ def gradient(
     overrides: options.Overrides = None,
     posterior: options.Posterior = None,
     chunk: options.Chunk = None,
+    device: options.Device = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Rank parameters by their effect on an outcome."""
+    context.with_resource(running_on(device, scheduler))
     battle = options.load_with(scenario, settings, overrides, posterior)
     found = gradients.gradient(
         battle, of, wrt or None, seeds, step=step, together=together, chunk=chunk
@@ -69,6 +75,7 @@ def gradient(
 
 
 def calibrate(
+    context: typer.Context,
     scenarios: Annotated[list[str], typer.Argument(help="Battles that share the parameters.")],
     observed: Annotated[
         list[Path], typer.Option(metavar="FILE", help="YAML or CSV; one for each battle, in order.")
@@ -90,34 +97,25 @@ def calibrate(
     overwrite: options.Overwrite = False,
     settings: options.Settings = None,
     chunk: options.Chunk = None,
+    device: options.Device = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Fit parameters to what was recorded of one or more battles."""
+    context.with_resource(running_on(device, scheduler))
     battles = [options.load_with(each, settings) for each in scenarios]
-    fitting.check_folder(out, overwrite=overwrite)
-    priors = options.by_path("--fit", fit)
-    found = fitting.calibrate(
-        battles, observed, priors, model_error=model_error, seeds=seeds, draws=draws, chunk=chunk
-    )
-    try:
-        found.save(out, overwrite=overwrite)
-    finally:
-        print_json(found.report()) if as_json else _print_calibration(found)
+    with resumable(out):
+        found = fitting.calibrate(
+            battles,
+            observed,
+            options.by_path("--fit", fit),
+            model_error=model_error,
+            seeds=seeds,
+            draws=draws,
+            folder=out,
+            overwrite=overwrite,
+            chunk=chunk,
+        )
+    print_calibration(found, as_json)
     if not as_json:
         say(f"Saved to {out}: {', '.join(fitting.FILES)}.")
-
-
-def _print_calibration(found: fitting.Calibration) -> None:
-    if found.fits:
-        say(f"Fitted in {found.runs:,} runs. With these values the record is plausible.")
-    else:
-        say(
-            "No parameter values fit: even with the best, battles all but never look like the",
-            "record. Widen the bounds, fit other parameters, or check the scenario and the record.",
-        )
-    estimates, checks = calibration_tables(found)
-    print_table(*estimates)
-    if rows := [(each.formula, f"{each.remaining_share:.0%}") for each in found.undetermined]:
-        print_table(("not determined by the record", "of the prior's spread"), rows)
-    print_table(*checks, left=2)
-    say("", f"Tail chance of the whole record: {found.tail_chance:.3f}.")

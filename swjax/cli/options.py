@@ -28,7 +28,18 @@ Chunk = Annotated[
     int | None, typer.Option(metavar="N", help="Runs that advance together. Changes no result.")
 ]
 Out = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Save the runs: .parquet, .csv or .nc.")
+    Path | None,
+    typer.Option(metavar="FILE", help="Save the runs: .parquet, .csv, .nc, or a study's folder."),
+]
+Device = Annotated[
+    str | None, typer.Option(metavar="cpu|gpu", help="By default every GPU, or else the CPU.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of a Dask scheduler.")
+]
+Outcomes = Annotated[
+    list[str] | None,
+    typer.Option("--of", metavar="OUTCOME", help="What to show, such as wins.SIDE."),
 ]
 Outcome = Annotated[
     str,

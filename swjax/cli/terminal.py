@@ -49,7 +49,13 @@ def _plain(data: Any) -> Any:
     return None if isinstance(data, float) and math.isnan(data) else data
 
 
-def print_json(data: Any) -> None:
-    """Print one JSON value. NaN becomes null."""
-    json.dump(_plain(data), sys.stdout, indent=2, allow_nan=False)
-    print()
+def print_json(data: Any, ending_with: tuple[str, Iterable[str]] | None = None) -> None:
+    """Print one JSON value. NaN becomes null. An object may end with a list too long to hold."""
+    text = json.dumps(_plain(data), indent=2, allow_nan=False)
+    if ending_with is None:
+        print(text)
+        return
+    key, items = ending_with
+    sys.stdout.write(text.removesuffix("\n}") + f",\n  {json.dumps(key)}: [")
+    sys.stdout.writelines(f"{',' * bool(at)}\n    {json.dumps(e)}" for at, e in enumerate(items))
+    print("\n  ]\n}")

@@ -19,7 +19,7 @@ from swjax.scenario.errors import InputError
 from swjax.view import saving, tracks, words
 
 Source = Annotated[
-    str, typer.Argument(help="A bundled scenario's name, a YAML file, or a file of saved runs.")
+    str, typer.Argument(help="A bundled scenario's name, a YAML file, or saved runs.")
 ]
 Point = Annotated[int | None, typer.Option(metavar="K", help="A point of a saved sweep.")]
 

@@ -12,12 +12,12 @@ from swjax.engine.battle import NONE, Load, World
 from swjax.engine.equipment import UNSUITABLE, Ammunition, TargetClass
 from swjax.engine.viewpoint import Members
 from swjax.kernels.grid import UNLIMITED_REACH
-from swjax.kernels.tables import Tree, row, select
+from swjax.kernels.tables import row, select
 
 Ints = Int32[Array, "..."]
 
 
-def pick(index: Ints, options: Sequence[Tree]) -> Tree:
+def pick[Tree](index: Ints, options: Sequence[Tree]) -> Tree:
     """`options[index]`, for a short list of arrays or tables. The first if out of range."""
     chosen = options[0]
     for position, option in enumerate(options[1:], start=1):

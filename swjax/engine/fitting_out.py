@@ -1,7 +1,7 @@
 """The opening state of the optional systems."""
 
 import dataclasses
-from typing import Any, TypeVar
+from typing import Any
 
 import jax.numpy as jnp
 
@@ -24,8 +24,6 @@ from swjax.engine.system_state import (
 from swjax.engine.systems import System
 from swjax.engine.viewpoint import Members, members
 from swjax.kernels.precision import scaled
-
-Table = TypeVar("Table")
 
 
 def fitted_out(world: World, force: Force, side: Side) -> Side:
@@ -76,7 +74,7 @@ def _no_workload() -> Workload:
     return Workload(jnp.int32(0), counts.at[Count.HEADROOM].set(NO_BUDGET))
 
 
-def _blank(table: type[Table], rows: int, **dtypes: Any) -> Table:
+def _blank[Table](table: type[Table], rows: int, **dtypes: Any) -> Table:
     """Columns of zeros, of int32 unless another type is given."""
     names = [field.name for field in dataclasses.fields(table)]  # type: ignore[arg-type]
     return table(**{name: jnp.zeros(rows, dtypes.get(name, jnp.int32)) for name in names})

@@ -109,7 +109,8 @@ def has_planned_shots(view: Viewpoint, units: Members) -> Bool[Array, "..."]:
     in_range = _is_in_range(
         view.world, units, load, (leg.x - state.x) ** 2 + (leg.y - state.y) ** 2
     )
-    return (task.until == Until.FIRED) & unfinished & (left > 0) & (in_range | leg.moves)
+    is_to_fire = jnp.equal(task.until, Until.FIRED)
+    return is_to_fire & unfinished & (left > 0) & (in_range | leg.moves)
 
 
 def _is_in_range(world: World, unit: Members, load: Load, distance2: Array) -> Bool[Array, "..."]:

@@ -1,7 +1,6 @@
 """`State`: all that changes in a battle, as integers."""
 
 import enum
-from typing import TypeVar
 
 import jax.numpy as jnp
 from jax import Array
@@ -25,7 +24,6 @@ from swjax.kernels.grid import Bins
 from swjax.kernels.tables import Record
 
 BySlot = Int32[Array, " slot"]
-Part = TypeVar("Part")
 
 LEVEL = 1 << 14  # suppression level 1
 SHOCK_PER_MAN = 256
@@ -121,7 +119,7 @@ class Purpose(enum.IntEnum):
     PRESS = 55
 
 
-def kept(part: Part | None) -> Part:
+def kept[Part](part: Part | None) -> Part:
     """An optional part of the state, for the stages that run only where it is kept."""
     assert part is not None
     return part

@@ -3,7 +3,7 @@
 import dataclasses
 import zlib
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -21,8 +21,6 @@ from swjax.kernels.draws import Dice, UnitId
 from swjax.kernels.fusion import settled
 from swjax.kernels.grid import ABSENT, NO_KEY, Bins, Crowd, Few, Pairs, pair_up
 from swjax.kernels.tables import Record, row, take
-
-Result = TypeVar("Result")
 
 
 class Clock(Record):
@@ -191,7 +189,7 @@ def clock_of(world: World, state: State) -> Clock:
     return Clock(state.seed, state.tick, now_ms, now_ms + world.tick_ms, ~state.finished)
 
 
-def swap_sides(tree: Result) -> Result:
+def swap_sides[Result](tree: Result) -> Result:
     """Give each side what belonged to the other."""
     swapped: Result = jax.tree.map(lambda leaf: leaf[::-1], tree)
     return swapped
@@ -218,7 +216,7 @@ def viewpoint_of(battle: Battle, state: State, side: int) -> Viewpoint:
     return _viewpoint(battle, state, jax.tree.map(lambda leaf: leaf[side], _by_side(battle, state)))
 
 
-def for_both_sides(
+def for_both_sides[Result](
     stage: Callable[..., Result], battle: Battle, state: State, *per_side: Any
 ) -> Result:
     """Run `stage(viewpoint, *per_side)` for both sides, from the same state."""

@@ -118,7 +118,7 @@ class Batch:
             for at, first in enumerate(self._leaves[0])
             if at in written or not all(_same(first, each[at]) for each in self._leaves)
         )
-        del self._stored, self._battles
+        del self._stored, self._battles, self._report  # none of which a Dask worker should get
 
     def leaves(self, positions: Positions, indices: Sequence[int]) -> list[NDArray[Any]]:
         """Some leaves of the battles of some runs, each stacked."""

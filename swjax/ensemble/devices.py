@@ -1,4 +1,4 @@
-"""How many runs to advance at once, on which device."""
+"""How many runs to advance at once, on which devices."""
 
 import math
 import os
@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import psutil
 
 from swjax.engine.battle import Battle
-from swjax.ensemble.program import Program, compile_segment, default_device
+from swjax.ensemble.placement import local_devices
+from swjax.ensemble.program import Program, compile_segment
 from swjax.ensemble.segment import Task
 from swjax.kernels.grid import MOST_SLOTS_UNSORTED
 from swjax.scenario.errors import InputError
@@ -18,38 +19,47 @@ _MEMORY_SHARE = 0.8  # of what is free
 
 
 class Plan(NamedTuple):
-    """Each of `lanes` threads keeps a chunk of runs going through the same program."""
+    """Each of `lanes` threads keeps a chunk of runs going on every device, in one program."""
 
-    device: Any
+    devices: tuple[Any, ...]
     chunk: int
     lanes: int
     program: Program
 
+    @property
+    def places(self) -> int:
+        """The runs of one lane."""
+        return self.chunk * len(self.devices)
 
-def plan_runs(task: Task, battle: Battle, runs: int, chunk: int | None) -> Plan:
-    """Choose sizes that fit the free memory of JAX's default device, and compile for them.
+
+def plan_runs(
+    task: Task, battle: Battle, runs: int, chunk: int | None, cores: int | None = None
+) -> Plan:
+    """Choose sizes that fit the devices' free memory, and compile for them.
 
     XLA spreads one small kernel over CPU cores poorly, so there each core gets a lane of its own.
     """
-    device = default_device()
-    lanes = min(_cores(), runs) if device.platform == "cpu" else 1
-    size = min(chunk, runs) if chunk else _bucket(battle, math.ceil(runs / lanes))
+    devices = tuple(local_devices()[:runs])
+    each, on_cpu = math.ceil(runs / len(devices)), devices[0].platform == "cpu"
+    lanes = min(math.ceil((cores or own_cores()) / len(devices)), each) if on_cpu else 1
+    size = min(chunk, each) if chunk else _bucket(battle, math.ceil(each / lanes))
     while True:
-        program = compile_segment(task, battle, size, device)
-        needed, free = program.memory_bytes, int(_MEMORY_SHARE * free_bytes(device))
+        program = compile_segment(task, battle, size, *devices)
+        needed = program.memory_bytes * (len(devices) if on_cpu else 1)  # which share the host's
+        free = int(_MEMORY_SHARE * min(map(free_bytes, devices)))
         if needed <= free:
-            return Plan(device, size, min(lanes, free // needed), program)
-        if chunk or size == 1:
+            return Plan(devices, size, min(lanes, free // needed), program)
+        if size == 1:
             raise InputError(
-                f"{size:,} runs at once need {needed / 1e9:.2g} GB, and {free / 1e9:.2g} GB is"
-                f" free; use {'a smaller chunk' if size > 1 else 'fewer units'}"
+                f"one run needs {needed / 1e9:.2g} GB, and {free / 1e9:.2g} GB is free;"
+                " use fewer units"
             )
-        size = max(size >> math.ceil(math.log2(needed / free)), 1)
+        size = max(size >> math.ceil(math.log2(needed / max(free, 1))), 1)
 
 
 def best_chunk(battle: Battle) -> int:
-    """The runs to advance together on the default device, given enough of them."""
-    slots = _CPU_SLOTS if default_device().platform == "cpu" else _ACCELERATOR_SLOTS
+    """The runs to advance together on one device, given enough of them."""
+    slots = _CPU_SLOTS if local_devices()[0].platform == "cpu" else _ACCELERATOR_SLOTS
     return max(slots // battle.forces.roster.real.size, 1)
 
 
@@ -66,7 +76,8 @@ def _bucket(battle: Battle, wanted: int) -> int:
     return max(size, 1)
 
 
-def _cores() -> int:
+def own_cores() -> int:
+    """Those that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -78,8 +89,9 @@ def free_bytes(device: Any = None) -> int:
     return int(stats["bytes_limit"] - stats["bytes_in_use"])
 
 
-def describe(device: Any) -> str:
-    """The device, for people."""
-    if device.platform == "cpu":
-        return f"CPU, {_cores()} core{'s' * (_cores() > 1)}"
-    return str(device.device_kind)
+def describe(devices: tuple[Any, ...], cores: int | None = None) -> str:
+    """For people."""
+    name, cores = devices[0].device_kind, cores or own_cores()
+    if devices[0].platform == "cpu":
+        name = f"CPU, {cores} core{'s' * (cores > 1)}"
+    return f"{name}, {len(devices)} devices" if len(devices) > 1 else str(name)

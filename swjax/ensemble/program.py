@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import gc
+import threading
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -10,11 +11,13 @@ import jax
 import jax.numpy as jnp
 import platformdirs
 from jax.experimental.compilation_cache import compilation_cache
+from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 from swjax.engine.battle import Battle
 from swjax.ensemble.segment import Run, Task, run_segment, start_run
 
 _CACHE_BYTES = 2 << 30
+_COMPILING = threading.Lock()  # a Dask worker's threads all want the same program at once
 
 # XLA leaves AVX-512 unused unless asked. LLVM's higher levels cost time here and gain nothing.
 CPU_COMPILER_OPTIONS = {"xla_cpu_prefer_vector_width": 512, "xla_backend_optimization_level": 1}
@@ -35,13 +38,14 @@ class Program(NamedTuple):
 
     call: jax.stages.Compiled
     runs: Run  # as shapes
-    memory_bytes: int  # what one call holds on its device
+    memory_bytes: int  # what one call holds on each device
 
 
-def compile_segment(task: Task, battle: Battle, chunk: int, device: Any) -> Program:
-    """The program for any battle of the same shapes, from memory or disk if it is there."""
+def compile_segment(task: Task, battle: Battle, chunk: int, *devices: Any) -> Program:
+    """For a chunk on each device, and any battle of the same shapes. It may come from a cache."""
     leaves, structure = jax.tree.flatten(battle)
-    return _compile(task, tuple(map(_shape, leaves)), structure, chunk, device)
+    with _COMPILING:
+        return _compile(task, tuple(map(_shape, leaves)), structure, chunk, devices)
 
 
 def _shape(leaf: Any) -> jax.ShapeDtypeStruct:
@@ -50,17 +54,35 @@ def _shape(leaf: Any) -> jax.ShapeDtypeStruct:
 
 @functools.lru_cache(maxsize=32)
 def _compile(
-    task: Task, leaves: tuple[Any, ...], structure: Any, chunk: int, device: Any
+    task: Task, leaves: tuple[Any, ...], structure: Any, chunk: int, devices: tuple[Any, ...]
 ) -> Program:
-    with _compiling_for(device) as options:
-        shapes = segment_shapes(task, jax.tree.unflatten(structure, leaves), chunk)
-        jitted = jax.jit(
-            run_segment, static_argnames="task", donate_argnames="runs", compiler_options=options
-        )
-        compiled = jitted.lower(task, *shapes).compile()
+    with _compiling_for(devices[0]) as options:
+        shapes = segment_shapes(task, jax.tree.unflatten(structure, leaves), chunk * len(devices))
+        segment, layout = functools.partial(run_segment, task), {}
+        if len(devices) > 1:  # each device loops over its own runs, and they exchange nothing
+            whole, by_run = shardings(devices)
+            inputs = (whole, by_run, by_run, by_run, by_run, whole)
+            segment = jax.shard_map(
+                segment,
+                mesh=whole.mesh,
+                in_specs=tuple(each.spec for each in inputs),
+                out_specs=by_run.spec,
+                check_vma=False,
+            )
+            layout = {"in_shardings": inputs, "out_shardings": by_run}
+        jitted = jax.jit(segment, donate_argnums=2, compiler_options=options, **layout)
+        compiled = jitted.lower(*shapes).compile()
     use: Any = compiled.memory_analysis()
     held = use.argument_size_in_bytes + use.output_size_in_bytes - use.alias_size_in_bytes
     return Program(compiled, shapes[2], held + use.temp_size_in_bytes)
+
+
+def shardings(devices: tuple[Any, ...]) -> tuple[Any, Any]:
+    """Where to put what all runs share, and what each run has for itself."""
+    if len(devices) == 1:
+        return devices[0], devices[0]
+    mesh = Mesh(devices, ("run",))
+    return NamedSharding(mesh, PartitionSpec()), NamedSharding(mesh, PartitionSpec("run"))
 
 
 def compile_once(function: Callable[..., Any], *arguments: Any) -> jax.stages.Compiled:

@@ -1,8 +1,5 @@
 """Outcomes as an xarray Dataset, labelled with the scenario's names."""
 
-import importlib.metadata
-import json
-import platform
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,11 +9,11 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from swjax.engine.battle import NEVER_MS
+from swjax.engine.endings import sample_times_ms
 from swjax.engine.fingerprint import to_hex
 from swjax.engine.outcome import FATES, outcome
 from swjax.engine.start import init
 from swjax.engine.state import Ending
-from swjax.engine.tick import RULES_VERSION
 from swjax.ensemble import metrics
 from swjax.ensemble.batch import Batch, Positions
 from swjax.ensemble.devices import free_bytes
@@ -25,6 +22,10 @@ from swjax.scenario.errors import InputError
 from swjax.scenario.source import ScenarioSource
 
 DRAW = "draw"
+
+Arrays = dict[str, NDArray[Any]]
+
+_STOCKS = ("units", "vehicles", "men", "rounds")
 
 # Each variable's dimensions, after those of the runs.
 _LOSS = ("side", "unit_type", "fate")
@@ -67,11 +68,12 @@ class Runs(xr.Dataset):  # type: ignore[no-untyped-call]
         return runs_html(self) + super()._repr_html_()
 
 
-class Results:
-    """The arrays of a Dataset, filled in as runs end. They take all their memory at once."""
+class Labeller:
+    """Turns a batch's finished runs into the arrays of a Dataset."""
 
     def __init__(self, source: ScenarioSource, batch: Batch) -> None:
-        self._source, self._batch = source, batch
+        self._batch = batch
+        self._first_tick = int(source.branch.state.tick) if source.branch else 0
         self._sides = list(source.scenario.sides)
         self._names = {
             table: sorted({name for variant in batch.variants for name in variant.names[table]})
@@ -85,25 +87,32 @@ class Results:
             )
             for table, names in self._names.items()
         }
-        shapes = outcome.eval_shape(batch.battle, jax.eval_shape(init, batch.battle, 0))
+        starts = {f"start_{what}": self._at_start(what) for what in _STOCKS}
+        self._units = starts["start_units"].sum((1, 2), np.int64)  # by variant
+        self._shared = {
+            name: start[0]
+            for name, start in starts.items()
+            if (start == start[0]).all() and not batch.drawn
+        }
+        self._starts = {name: start for name, start in starts.items() if name not in self._shared}
+
+    def one_blank_run(self) -> Arrays:
+        """For its shapes and types."""
+        battle = self._batch.battle
+        shapes = outcome.eval_shape(battle, jax.eval_shape(init, battle, 0))
         blank = jax.tree.map(lambda leaf: np.zeros((1, *leaf.shape), leaf.dtype), shapes)
-        one_run, runs = self._labelled(np.zeros(1, int), blank), len(batch.seeds)
-        needed = runs * sum(array.nbytes for array in one_run.values())
-        if needed > free_bytes() / 2:
-            raise InputError(
-                f"seeds: the results of {runs:,} runs need {needed / 1e9:.2g} GB, over half"
-                " of the free memory; run them in parts, as A:B"
-            )
-        self._arrays = {n: np.zeros((runs, *a.shape[1:]), a.dtype) for n, a in one_run.items()}
+        return self.arrays(np.zeros(1, int), blank)
 
-    def collect(self, positions: Positions, reports: Report) -> None:
-        """Enter finished runs."""
-        self._times_ms = reports.outcome.sample_times_ms[0]
-        for name, array in self._labelled(positions, reports.outcome).items():
-            self._arrays[name][positions] = array
+    def unit_ticks(self, positions: Positions | slice, ticks: NDArray[np.int32]) -> int:
+        return int(self._units[self._batch.variant_of[positions]] @ (ticks - self._first_tick))
 
-    def _labelled(self, positions: Positions, outcomes: Any) -> dict[str, NDArray[Any]]:
-        sides, variants = outcomes.sides, self._batch.variant_of[positions]
+    def arrays(self, positions: Positions, outcomes: Any) -> Arrays:
+        """By variable, and then by run."""
+        sides, variants, drawn = (
+            outcomes.sides,
+            self._batch.variant_of[positions],
+            self._batch.drawn,
+        )
 
         def by_name(array: NDArray[Any], table: str = "units") -> NDArray[Any]:
             """Axis 2 goes from the rows of each run's own table to the names of all runs."""
@@ -128,6 +137,8 @@ class Results:
             "strength_units": sides.tally.units,
             "strength_men": sides.tally.men,
             **metrics.metrics_of(self._batch.battle, outcomes),
+            **{name: start[variants] for name, start in self._starts.items()},
+            **({"inputs": np.stack([e[positions] for e in drawn.values()], 1)} if drawn else {}),
         }
 
     def _at_start(self, what: str) -> NDArray[np.int32]:
@@ -141,29 +152,16 @@ class Results:
             np.int32,
         )
 
-    def dataset(
-        self, seeds: NDArray[np.uint32], how_run: Mapping[str, str | float], by_point: bool = False
-    ) -> xr.Dataset:
-        """All the runs, with what it takes to make them again."""
-        batch, run_dims = self._batch, ("point", "seed") if by_point else ("seed",)
-        arrays, variables = dict(self._arrays), {}
-        for what in ("units", "vehicles", "men", "rounds"):
-            start = self._at_start(what)
-            shared = (start == start[0]).all() and not batch.drawn
-            arrays[f"start_{what}"] = start[0] if shared else start[batch.variant_of]
-        if batch.drawn:
-            arrays["inputs"] = np.stack(list(batch.drawn.values()), axis=1)
-        for name, array in arrays.items():
-            dims, description = _VARIABLES[name]
-            if array.ndim > len(dims):
-                shape = (len(array) // len(seeds), len(seeds))[-len(run_dims) :]
-                dims, array = (*run_dims, *dims), array.reshape(*shape, *array.shape[1:])
-            variables[name] = (dims, array, {"description": description})
-
-        units = self._at_start("units").sum((1, 2), np.int64)[batch.variant_of]
-        libraries = {name: importlib.metadata.version(name) for name in ("swjax", "jax", "jaxlib")}
-        branch, rules = self._source.branch, self._source.rules.descriptions
-        first_tick, tick_s = int(branch.state.tick) if branch else 0, self._source.scenario.tick_s
+    def dataset(self, seeds: NDArray[np.uint32], arrays: Arrays) -> xr.Dataset:
+        """Runs along `seed`, even if they come of several points."""
+        variables = {}
+        for name, (dims, description) in _VARIABLES.items():
+            if name in arrays:
+                variables[name] = (("seed", *dims), arrays[name], {"description": description})
+            elif name in self._shared:
+                variables[name] = (dims, self._shared[name], {"description": description})
+        drawn, longest_ms = self._batch.drawn, self._batch.battle.world.end.record_until_ms
+        times_s = np.asarray(sample_times_ms(longest_ms)) / 1000
         return Runs(
             variables,
             coords={
@@ -173,22 +171,42 @@ class Results:
                 "target_type": self._names["units"],
                 "fate": [fate.name.lower() for fate in FATES],
                 "ammunition": np.array(self._names["ammunition"], str),
-                "time": ("time", self._times_ms / 1000, {"description": "seconds from the start"}),
+                "time": ("time", times_s, {"description": "seconds from the start"}),
                 **(metrics.COORDINATES if "steps" in arrays else {}),
-                **({"input": list(batch.drawn)} if batch.drawn else {}),
+                **({"input": list(drawn)} if drawn else {}),
             },
-            attrs={
-                "scenario_name": self._source.name,
-                "units": int(units.max()),
-                "unit_ticks": int(units @ (arrays["ticks"] - first_tick)),
-                **how_run,
-                "rules_version": RULES_VERSION,
-                "versions": json.dumps(libraries | {"python": platform.python_version()}),
-                "scenario": self._source.to_yaml(editable=by_point),
-                **({"own_rules": "; ".join(rules)} if rules else {}),
-                **({"start": branch.to_text(), "start_s": first_tick * tick_s} if branch else {}),
-            },
+            attrs={"units": int(self._units.max())},
         )
+
+
+class Results:
+    """The arrays of a Dataset, filled in as runs end. They take all their memory at once."""
+
+    def __init__(self, source: ScenarioSource, batch: Batch) -> None:
+        self._seeds, self._labeller = batch.seeds, Labeller(source, batch)
+        self._arrays = room_for(len(batch.seeds), self._labeller.one_blank_run())
+
+    def collect(self, positions: Positions, reports: Report) -> None:
+        """Enter finished runs."""
+        for name, array in self._labeller.arrays(positions, reports.outcome).items():
+            self._arrays[name][positions] = array
+
+    def dataset(self, attributes: Mapping[str, Any]) -> xr.Dataset:
+        """All the runs, along `seed`."""
+        unit_ticks = self._labeller.unit_ticks(slice(None), self._arrays["ticks"])
+        runs = self._labeller.dataset(self._seeds, self._arrays)
+        return runs.assign_attrs(attributes, unit_ticks=unit_ticks)
+
+
+def room_for(runs: int, like: Arrays) -> Arrays:
+    """Zeros, for this many runs."""
+    needed = runs * sum(array[:1].nbytes for array in like.values())
+    if needed > free_bytes() / 2:
+        raise InputError(
+            f"seeds: the results of {runs:,} runs need {needed / 1e9:.2g} GB, over half of the"
+            " free memory; keep them in a study folder, and read it in parts"
+        )
+    return {name: np.zeros((runs, *array.shape[1:]), array.dtype) for name, array in like.items()}
 
 
 def _position(names: list[str], name: str) -> int:

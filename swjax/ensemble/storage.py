@@ -2,7 +2,6 @@
 
 import contextlib
 import csv
-import dataclasses
 import json
 import os
 import re
@@ -21,11 +20,11 @@ import xarray as xr
 from swjax.engine.battle import Battle
 from swjax.engine.rules import Rules
 from swjax.ensemble.results import Runs
+from swjax.ensemble.study.manifest import holds_a_study
+from swjax.ensemble.study.reading import open_study
 from swjax.ensemble.table import from_table, layout_of, to_table, with_seed_dimension
-from swjax.scenario.branching import Branch
 from swjax.scenario.errors import InputError
-from swjax.scenario.loading import load_text
-from swjax.scenario.source import source_of
+from swjax.scenario.recipes import source_from
 
 # Raise this when a file changes its meaning, and teach `open_runs` to read the older form.
 FORMAT_VERSION = 1
@@ -72,14 +71,16 @@ def _renamed(runs: xr.Dataset, old: str, new: str) -> xr.Dataset:
 
 
 def holds_runs(path: Path) -> bool:
-    """Whether a file is named as saved runs are."""
-    return path.suffix.lower() in _SUFFIXES
+    """Whether it is a study's folder, or is named as saved runs are."""
+    return path.suffix.lower() in _SUFFIXES or holds_a_study(path)
 
 
 def check_destination(path: Path, *, overwrite: bool) -> None:
     """Refuse a place that runs cannot be saved to, before any are spent."""
-    if not holds_runs(path):
-        raise InputError(f"{path}: end the name with one of {', '.join(_SUFFIXES)}")
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(
+            f"{path}: end the name with one of {', '.join(_SUFFIXES)}, or none for a study"
+        )
     for each in (path, _companion(path))[: 2 if path.suffix.lower() == ".csv" else 1]:
         check_writable(each, overwrite=overwrite)
 
@@ -122,8 +123,10 @@ def _replace_in_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.
 
 
 def open_runs(path: str | os.PathLike[str]) -> xr.Dataset:
-    """The Dataset that `save_runs` or `swjax run --out` wrote."""
+    """The Dataset that `save_runs` or `swjax run --out` wrote, or all the runs of a study."""
     path = Path(path)
+    if path.is_dir():
+        return open_study(path).to_dataset()
     try:
         runs = _read(path)
         version = runs.attrs.pop("format_version")
@@ -162,17 +165,4 @@ def battle_of(runs: xr.Dataset, rules: Rules | None = None) -> Battle:
     if "point" in runs.dims or len(changes) != 1:
         how = ".sel(point=K)" if "point" in runs.dims else ".isel(seed=N)"
         raise InputError(f"a sweep has a battle for each point; select one with {how}")
-    rules, needed = rules or Rules(), runs.attrs.get("own_rules", "")
-    if "; ".join(rules.descriptions) != needed:
-        raise InputError(
-            f"these runs were fought with {needed}, which results cannot hold;"
-            " in Python, pass rules=battle.rules"
-            if needed
-            else "these runs were fought under the standard rules; leave out rules="
-        )
-    plain = source_of(load_text(runs.attrs["scenario"], runs.attrs["scenario_name"]))
-    source = dataclasses.replace(plain, rules=rules)
-    if "start" in runs.attrs:
-        branch = Branch.from_text(source.arrays(), runs.attrs["start"])
-        source = dataclasses.replace(source, branch=branch)
-    return source.build_with(json.loads(changes[0]))
+    return source_from(runs.attrs, rules).build_with(json.loads(changes[0]))

@@ -1,7 +1,7 @@
 """A Dataset of runs as a table with one row a run, and back."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -17,17 +17,22 @@ def to_table(runs: xr.Dataset) -> pd.DataFrame:
     A sweep's rows also hold their point and its factors. Columns of zeros for equipment that a
     side does not have are left out.
     """
-    runs = with_seed_dimension(runs)
+    return pd.DataFrame(columns_of(with_seed_dimension(runs)), copy=False)
+
+
+def columns_of(runs: xr.Dataset, *, all_of_them: bool = False) -> dict[str, Any]:
+    """The table's arrays by name. With `all_of_them`, the names do not depend on the values."""
     run_dims = _run_dims(runs)
     labels = [*run_dims, *factors_of(runs)]
     grid = xr.broadcast(*(runs[name].reset_coords(drop=True) for name in labels))
     columns = {name: each.values.ravel() for name, each in zip(labels, grid, strict=True)}
     for variable in _by_seed(runs):
-        values, possible = variable.transpose(..., *run_dims).values, _possible(runs, variable)
+        values = variable.transpose(..., *run_dims).values
+        possible = None if all_of_them else _possible(runs, variable)
         for name, place in _columns(runs, str(variable.name), variable.dims[len(run_dims) :]):
-            if possible[place] or values[place].any():
+            if possible is None or possible[place] or values[place].any():
                 columns[name] = values[place].ravel()
-    return pd.DataFrame(columns, copy=False)
+    return columns
 
 
 def factors_of(runs: xr.Dataset) -> list[str]:
@@ -78,7 +83,7 @@ def _possible(runs: xr.Dataset, variable: xr.DataArray) -> Any:
     return possible.values
 
 
-def layout_of(runs: xr.Dataset, table: pd.DataFrame) -> dict[str, Any]:
+def layout_of(runs: xr.Dataset, columns: Iterable[str]) -> dict[str, Any]:
     """All that a table leaves out, as plain data."""
     variables = {
         each.name: {"dims": each.dims, "dtype": str(each.dtype), "attrs": each.attrs}
@@ -86,7 +91,7 @@ def layout_of(runs: xr.Dataset, table: pd.DataFrame) -> dict[str, Any]:
     }
     return {
         "order": list(runs),
-        "columns": list(table),
+        "columns": list(columns),
         "by_seed": variables,
         "shared": runs.drop_dims("seed").to_dict(),
     }

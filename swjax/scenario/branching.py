@@ -3,7 +3,7 @@
 import base64
 import dataclasses
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import jax
@@ -45,17 +45,13 @@ class Branch:
     def from_text(cls, battle: Battle, text: str) -> "Branch":
         """The inverse of `to_text`. Memory that the stored state lacked starts at zero."""
         stored = np.load(io.BytesIO(base64.b64decode(text)))
-        state = jax.tree.map_with_path(
-            lambda place, leaf: stored.get(jax.tree_util.keystr(place), leaf),
-            jax.device_get(_with_units(init(battle, 0), command=None)),
-        )
+        state = filled_from(stored, _with_units(init(battle, 0), command=None))
         return cls(state, stored["routes"], 0)
 
     def to_text(self) -> str:
         """A compressed .npz of the routes and of the state's arrays by their places, in Base64."""
-        packed, leaves = io.BytesIO(), jax.tree.leaves_with_path(self.state)
-        arrays = {jax.tree_util.keystr(place): leaf for place, leaf in leaves}
-        np.savez_compressed(packed, routes=self.routes, **arrays)
+        packed = io.BytesIO()
+        np.savez_compressed(packed, routes=self.routes, **arrays_by_place(self.state))
         return base64.b64encode(packed.getvalue()).decode()
 
     def start_of(self, battle: Battle, changed: Sequence[str]) -> State:
@@ -81,6 +77,19 @@ class Branch:
             leg=np.minimum(units.leg, furthest),
             formed_on_leg=np.where(units.formed_on_leg > last_alike, 0, units.formed_on_leg),
         )
+
+
+def arrays_by_place(state: State) -> dict[str, Any]:
+    """By names such as `.sides.units.men`."""
+    return {jax.tree_util.keystr(place): leaf for place, leaf in jax.tree.leaves_with_path(state)}
+
+
+def filled_from(stored: Mapping[str, Any], opening: State) -> State:
+    """A state with the arrays that are stored, by place, and otherwise those of the opening."""
+    state: State = jax.tree.map_with_path(
+        lambda place, leaf: stored.get(jax.tree_util.keystr(place), leaf), jax.device_get(opening)
+    )
+    return state
 
 
 def settled_facings(scenario: Scenario) -> dict[str, float]:

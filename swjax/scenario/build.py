@@ -1,6 +1,5 @@
 """A validated scenario as the arrays of a `Battle`."""
 
-import datetime
 from typing import Any
 
 import jax
@@ -22,6 +21,7 @@ from swjax.engine.systems import System
 from swjax.scenario import padding
 from swjax.scenario.catalogue import AIRCRAFT
 from swjax.scenario.climate import OPENING
+from swjax.scenario.dates import days_from_2000
 from swjax.scenario.equipment import build_equipment, row_names
 from swjax.scenario.fields import seconds_of_day
 from swjax.scenario.files import build_grain
@@ -112,11 +112,10 @@ def _climate(scenario: Scenario) -> Climate:
 
 
 def _sun(scenario: Scenario) -> Sun:
-    terrain, epoch = scenario.terrain, datetime.date(2000, 1, 1)
+    terrain = scenario.terrain
     latitude_deg, longitude_deg = terrain.latitude_deg or 0, terrain.longitude_deg or 0
-    day = datetime.date.fromisoformat(scenario.date) if scenario.date else epoch
     offset_h = longitude_deg / 15 if scenario.utc_offset_h is None else scenario.utc_offset_h
-    days: Any = np.int32((day - epoch).days)
+    days: Any = np.int32(days_from_2000(scenario.date) if scenario.date else 0)
     return Sun(
         _flag(bool(scenario.date)),
         *_float32([latitude_deg, longitude_deg]),

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-from swjax.scenario.errors import Place, PlacedError, quoted, unknown
-from swjax.scenario.fields import split_range
+from swjax.scenario.errors import Place, PlacedError, comma_problem, quoted, unknown
+from swjax.scenario.fields import spelt_as, split_range
 from swjax.scenario.numbers import Domain
 
 FORMS = {
@@ -85,7 +85,7 @@ def read_distribution(written: Any, domain: Domain, place: Place) -> Distributio
             place, f"write a range such as 5..20, or {{normal: [10, 2]}}, not {quoted(written)}"
         )
     ((form, figures),) = written.items()
-    if form not in FORMS:
+    if (form := spelt_as(form, FORMS)) not in FORMS:
         raise PlacedError(place, unknown("distribution", form, FORMS))
     names = FORMS[form]
     if isinstance(figures, dict) and set(figures) == set(names):
@@ -95,9 +95,8 @@ def read_distribution(written: Any, domain: Domain, place: Place) -> Distributio
     except (TypeError, ValueError):
         numbers = ()
     if len(numbers) != len(names) or not np.isfinite(numbers).all():
-        raise PlacedError(
-            place, f"{form} takes the plain numbers [{', '.join(names)}], not {quoted(figures)}"
-        )
+        usual = f"{form} takes the plain numbers [{', '.join(names)}], not {quoted(figures)}"
+        raise PlacedError(place, comma_problem(figures) or usual)
     if problem := _fault(form, numbers, domain):
         raise PlacedError(place, problem)
     return Distribution(form, numbers, domain)

@@ -171,7 +171,7 @@ def _read_m(raster: Any, first: Any, last: Any) -> Floats:
     values = stored.astype(float).filled(np.nan)
     heights_m = (values * raster.scales[0] + raster.offsets[0]) * _unit_m(raster.units[0])
     is_real = (heights_m >= _LOWEST_M) & (heights_m <= _HIGHEST_M) & (values != _COMMON_VOID)
-    return np.where(is_real, heights_m, np.nan)
+    return np.asarray(np.where(is_real, heights_m, np.nan))
 
 
 def _unit_m(unit: str | None) -> float:

@@ -4,7 +4,7 @@ import dataclasses
 import enum
 import math
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -25,8 +25,6 @@ from swjax.scenario.catalogue import Ammunition, Sensor, Signature, Unit, Weapon
 from swjax.scenario.outfits import used_entries
 from swjax.scenario.schema import Scenario
 from swjax.scenario.soldiers import HandWeapon, Soldier
-
-Table = TypeVar("Table")
 
 _TABLE_OF_KIND = {
     "visual": "imagers",
@@ -215,7 +213,7 @@ def _codes(choices: type[enum.IntEnum], names: Sequence[str]) -> list[int]:
     return [choices[name.upper()] for name in names]
 
 
-def _table(table: type[Table], entries: Sequence[Any], **given: Any) -> Table:
+def _table[Table](table: type[Table], entries: Sequence[Any], **given: Any) -> Table:
     rows = padding.table_rows(max(len(entries), 1), _LEAST_ROWS)
 
     def column(values: Any, dtype: type) -> Any:

@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import re
 from collections.abc import Iterable, Iterator
 
 Place = tuple[str | int, ...]
@@ -28,6 +29,16 @@ def quoted(value: object) -> str:
     """A user's value for a message: short, and with control characters escaped."""
     text = repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
+
+
+def comma_problem(written: object) -> str | None:
+    """What is wrong with a number, if it is that it has a comma."""
+    if not re.search(r"\d,\d", str(written)):
+        return None
+    return (
+        f"the comma in {quoted(written)} could mark thousands or decimals;"
+        " write a plain number such as 1200 or 1.2"
+    )
 
 
 def unknown(what: str, name: object, choices: Iterable[str]) -> str:

@@ -1,15 +1,15 @@
 """The kinds of value that scenario files hold, and how each is read from text."""
 
-import datetime
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from swjax.scenario import limits
-from swjax.scenario.errors import PlacedError, unknown
+from swjax.scenario.dates import read_date
+from swjax.scenario.errors import PlacedError, comma_problem, unknown
 
 
 class Section(BaseModel):
@@ -73,13 +73,6 @@ def _read_time_of_day(value: Any) -> str:
     return f"{hours:02}:{minutes:02}:{seconds:02}"
 
 
-def _read_date(value: Any) -> str:
-    try:
-        return datetime.date.fromisoformat(str(value).strip()).isoformat()
-    except ValueError:
-        raise ValueError("write a date as year-month-day, such as 1991-02-26") from None
-
-
 def seconds_of_day(time_of_day: str) -> int:
     """A validated time of day in seconds from midnight."""
     hours, minutes, seconds = map(int, time_of_day.split(":"))
@@ -104,7 +97,9 @@ def recorded_span(written: Any) -> tuple[float, float]:
     except (TypeError, ValueError):
         low = high = math.nan
     if not 0 <= low <= high < math.inf:
-        raise ValueError("write an amount as 12, or as 10..15 with the low end first")
+        raise ValueError(
+            comma_problem(written) or "write an amount as 12, or as 10..15 with the low end first"
+        )
     return low, high
 
 
@@ -117,7 +112,8 @@ def _graded(grades: Mapping[str, float]) -> tuple[Any, Any]:
     def read(value: Any) -> Any:
         number = _number_from_text(value)
         if isinstance(number, str) and number.lower() not in grades:
-            raise ValueError(unknown("grade", value, grades) + " (or a number from 0 to 1)")
+            hint = unknown("grade", value, grades) + " (or a number from 0 to 1)"
+            raise ValueError(comma_problem(value) or hint)
         return grades[number.lower()] if isinstance(number, str) else number
 
     schema = {"anyOf": [{"enum": list(grades)}, {"type": "number", "minimum": 0, "maximum": 1}]}
@@ -126,6 +122,14 @@ def _graded(grades: Mapping[str, float]) -> tuple[Any, Any]:
 
 def _fold_choice(value: Any) -> Any:
     return re.sub(r"[ -]", "_", value.strip().lower()) if isinstance(value, str) else value
+
+
+def spelt_as(written: Any, names: Collection[str]) -> Any:
+    """The one name that differs from it only in case, spaces and hyphens, or else it as it is."""
+    if not isinstance(written, str) or written in names:
+        return written
+    alike = [name for name in names if _fold_choice(name) == _fold_choice(written)]
+    return alike[0] if len(alike) == 1 else written
 
 
 # Put after a Literal, this accepts `Hull-down` for `hull_down`.
@@ -150,7 +154,7 @@ Range = Annotated[
 TimeOfDay = Annotated[
     str, BeforeValidator(_read_time_of_day), WithJsonSchema({"type": ["string", "integer"]})
 ]
-Date = Annotated[str, BeforeValidator(_read_date)]
+Date = Annotated[str, BeforeValidator(read_date)]
 
 Coordinate = Annotated[float, Field(ge=-limits.MAP_M, le=2 * limits.MAP_M)]
 Point = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]

@@ -1,16 +1,16 @@
 """Finding a scenario, and the files that go with it."""
 
-import dataclasses
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from swjax.engine.battle import Battle
-from swjax.scenario import map_files, paths
+from swjax.scenario import paths
 from swjax.scenario.errors import InputError, unknown
 from swjax.scenario.library import bundled_scenarios
-from swjax.scenario.reading import Document, read_file, read_text
+from swjax.scenario.order_of_battle import with_order_of_battle
+from swjax.scenario.reading import Document, read_file
 from swjax.scenario.seeds import read_seeds
 from swjax.scenario.source import ScenarioSource, source_of, validated
 from swjax.scenario.tables import number_in, read_csv
@@ -51,21 +51,16 @@ def load(
 def _find(scenario: File | Mapping[str, Any]) -> ScenarioSource:
     if isinstance(scenario, Mapping):
         document = Document("scenario", paths.plain(scenario), folder=Path.cwd())
-        return validated("scenario", document)
+        return validated("scenario", with_order_of_battle(document))
     bundled = bundled_scenarios()
     path = bundled.get(scenario, Path(scenario)) if isinstance(scenario, str) else Path(scenario)
     if not os.path.lexists(path):
         looks_like_a_file = path.suffix or path.parent != Path()
         hint = "check the path" if looks_like_a_file else unknown("scenario", str(path), bundled)
         raise InputError(f"{path}: no such file; {hint}")
-    return validated(path.stem, read_file(path))
-
-
-def load_text(text: str, name: str) -> Battle:
-    """Build a battle from YAML that is not in a file, and that may name none."""
-    is_cut = text.startswith(map_files.CUT_NOTE)
-    document = dataclasses.replace(read_text(text, name), is_cut=is_cut)
-    return validated(name, document).build_with({})
+    if path.suffix.lower() == ".csv":
+        raise InputError(f"{path}: is not a scenario; write one with order_of_battle: {path.name}")
+    return validated(path.stem, with_order_of_battle(read_file(path)))
 
 
 def as_battle(battle: Battle | File) -> Battle:

@@ -104,7 +104,7 @@ def _cells(as_json: str) -> Cells:
             mask &= wet | (obstacle[Layer.GAPS] > 0)
             bridged |= mask
         obstacle[_LAYERS[kind]][mask] = row
-        filled_shares.append(round(outlines[name].area, 2) / (max(mask.sum(), 1) * cell_m**2))
+        filled_shares.append(round(outlines[name].area, 2) / (max(int(mask.sum()), 1) * cell_m**2))
 
     height_m = heights_cm[0] / 100
     rise_m = np.ptp(heights_cm, axis=0) / 100

@@ -26,12 +26,16 @@ class Document:
     lines: dict[Place, int] = dataclasses.field(default_factory=dict)
     folder: Path | None = None  # from which it names files; without one, it may name none
     is_cut: bool = False  # whether its map was cut from files that it no longer names
+    elsewhere: dict[Place, str] = dataclasses.field(default_factory=dict)  # in another file
 
     def locate(self, place: Place) -> str:
         """The file, with the line of the place or of the nearest thing that contains it."""
-        enclosing = (place[:depth] for depth in range(len(place), 0, -1))
-        line = next((self.lines[each] for each in enclosing if each in self.lines), None)
-        return self.label if line is None else f"{self.label}:{line}"
+        for enclosing in (place[:depth] for depth in range(len(place), 0, -1)):
+            if enclosing in self.elsewhere:
+                return self.elsewhere[enclosing]
+            if enclosing in self.lines:
+                return f"{self.label}:{self.lines[enclosing]}"
+        return self.label
 
 
 def read_file(path: Path) -> Document:

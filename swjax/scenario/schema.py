@@ -188,6 +188,8 @@ class Scenario(Section):
         default_factory=dict
     )
     end: End = End()
+    order_of_battle: str | None = None
+    """A CSV file, from the scenario's folder, with a row for each group. `sides` adds to it."""
     sides: dict[Name, Side]
     catalogue: Catalogue = Catalogue()
     model: Model = Model()
@@ -222,6 +224,8 @@ class Scenario(Section):
 
     @model_validator(mode="after")
     def _check_whole(self) -> Self:
+        if self.order_of_battle is not None:  # loading puts its rows in `sides`
+            raise PlacedError(("order_of_battle",), "is read on loading; change it in the file")
         self._check_sizes()
         if len(self.sides) != 2:
             raise PlacedError(

@@ -2,11 +2,16 @@
 
 import csv
 import io
+import re
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from swjax.scenario.errors import InputError, quoted
+from swjax.scenario.errors import InputError, comma_problem, quoted
 from swjax.scenario.reading import read_bytes
+
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 class Row(NamedTuple):
@@ -17,7 +22,7 @@ class Row(NamedTuple):
 def read_csv(path: Path) -> list[Row]:
     """Rows by heading, as text. Empty rows and columns, and title lines, are passed over."""
     try:
-        text = read_bytes(path).decode("utf-8-sig")
+        text = unicodedata.normalize("NFC", read_bytes(path).decode("utf-8-sig"))
         separator = next((each for each in "\t;" if each in text.strip().rpartition("\n")[2]), ",")
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
@@ -35,7 +40,25 @@ def read_csv(path: Path) -> list[Row]:
     for heading in filter(None, headings):
         if headings.count(heading) > 1:
             raise InputError(f"{path}:{lines[0][0]}: the heading {quoted(heading)} comes twice")
-    return [_row(path, headings, line, cells) for line, cells in lines[1:]]
+    rows = [_row(path, headings, line, cells) for line, cells in lines[1:]]
+    return rows if separator == "," else _with_decimal_points(path, rows)
+
+
+def _with_decimal_points(path: Path, rows: list[Row]) -> list[Row]:
+    """Spreadsheets write semicolons where the comma marks decimals, and a point thousands."""
+    cells = [(row, *each) for row in rows for each in row.cells.items()]
+    with_commas = [each for each in cells if _DECIMAL_COMMA.fullmatch(each[2])]
+    if all(_THOUSANDS.fullmatch(cell) for *_, cell in with_commas):
+        return rows  # whatever reads one as a number says that it is ambiguous
+    for row, heading, cell in cells:
+        if "." in cell and _THOUSANDS.fullmatch(cell):
+            raise InputError(
+                f"{path}:{row.line}: {heading}: this file has decimal commas, so the point in"
+                f" {quoted(cell)} could mark thousands or decimals; write 1200 or 1,2"
+            )
+    for row, heading, cell in with_commas:
+        row.cells[heading] = cell.replace(",", ".")
+    return rows
 
 
 def _is_a_title(cells: list[str], is_wide: bool) -> bool:
@@ -58,10 +81,9 @@ def _row(path: Path, headings: list[str], line: int, cells: list[str]) -> Row:
 
 def number_in(path: Path, row: Row, heading: str) -> float:
     """A cell that must hold a number."""
+    cell = row.cells[heading]
     try:
-        return float(row.cells[heading])
+        return float(cell)
     except ValueError:
-        raise InputError(
-            f"{path}:{row.line}: {heading}: should be a plain number such as 1200 or 2.5,"
-            f" not {quoted(row.cells[heading])}"
-        ) from None
+        usual = f"should be a plain number such as 1200 or 2.5, not {quoted(cell)}"
+        raise InputError(f"{path}:{row.line}: {heading}: {comma_problem(cell) or usual}") from None

@@ -10,7 +10,7 @@ from swjax.scenario import limits
 from swjax.scenario.catalogue import KINDS
 from swjax.scenario.census import take_census
 from swjax.scenario.distributions import FORMS
-from swjax.scenario.errors import Place, PlacedError, quoted, unknown
+from swjax.scenario.errors import Place, PlacedError, comma_problem, quoted, unknown
 from swjax.scenario.formed import check_kind_of_battle, formed_defaults
 from swjax.scenario.library import bundled_catalogue, complete_catalogue, overlay
 from swjax.scenario.numbers import full_schema, schemas_at
@@ -18,6 +18,7 @@ from swjax.scenario.outfits import check_catalogue, used_entries
 from swjax.scenario.schema import Scenario
 
 _UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
+_NO_COMMAS = "write numbers without commas, as 1200 or 1.2"
 
 
 def validate(data: Any) -> Scenario:
@@ -79,6 +80,8 @@ def explain(error: ErrorDetails) -> PlacedError:
     kind, value, cause = error["type"], error["input"], error.get("ctx", {}).get("error")
     if isinstance(cause, PlacedError):
         return PlacedError((*place, *cause.place), str(cause))
+    if kind in _UNKNOWN_KEY and value is None and str(place[-1]).isdecimal():
+        return PlacedError(place[:-1], f"a comma has cut {place[-1]} off a number; {_NO_COMMAS}")
     if kind in _UNKNOWN_KEY:
         return PlacedError(
             place, unknown("key", place[-1], schemas_at(place[:-1])[0]["properties"])
@@ -93,11 +96,14 @@ def explain(error: ErrorDetails) -> PlacedError:
         return PlacedError(place, "is NaN; give a number")
     if kind in ("too_short", "too_long"):
         wanted = error["msg"].split(" should ")[1].replace(" after validation", "")
-        return PlacedError(place, f"should {wanted}")
+        is_a_point = kind == "too_long" and error["ctx"]["max_length"] == 2
+        return PlacedError(place, f"should {wanted}" + f"; {_NO_COMMAS}" * is_a_point)
     if kind in ("model_type", "dataclass_type", "dict_type"):
         return PlacedError(place, f"should hold keys and values, not {quoted(value)}")
     problem = error["msg"].removeprefix("Input ").split(", unable")[0].split(", got")[0]
     if kind in ("float_parsing", "int_parsing"):
+        if comma := comma_problem(value):
+            return PlacedError(place, comma)
         problem = "should be a plain number such as 1200 or 2.5, in the unit that the key names"
     return PlacedError(place, f"{problem}, not {quoted(value)}")
 

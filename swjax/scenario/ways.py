@@ -154,7 +154,7 @@ def _goal(network: Network, unit: Deployed, step: Step, starts: Any, cell_steps:
 def _regions_beside(regions: NDArray[Any], starts: Any) -> NDArray[Any]:
     line, column = starts[0][0], starts[1][0]
     near = np.unique(regions[max(line - 1, 0) : line + 2, max(column - 1, 0) : column + 2])
-    return near[near > 0][:1]
+    return np.asarray(near[near > 0][:1])
 
 
 @functools.lru_cache(maxsize=16)

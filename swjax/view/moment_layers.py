@@ -86,12 +86,12 @@ def draw_marks(
             ax.scatter(x_m[at], y_m[at], size, "none", edgecolors=pen.line, **pens.stroke_of(pen))
         )
     men, full = frame["men"].values, units["hull_men"].to_numpy()
-    for at in np.flatnonzero(shown & (men > 0) & (men < full)):
+    for ship in np.flatnonzero(shown & (men > 0) & (men < full)):
         below = offset_copy(ax.transData, ax.get_figure(root=True), y=-1.7 * radius, units="points")
-        for share, colour in zip((1, men[at] / full[at]), style.HULL_BAR, strict=True):
+        for share, colour in zip((1, men[ship] / full[ship]), style.HULL_BAR, strict=True):
             bar = [(-1, 0), (2 * share - 1, 0)]
             look = {"marker": bar, "ms": 2.4 * radius, "mec": colour, "mew": 2, "zorder": 4.1}
-            drawn += ax.plot(x_m[at], y_m[at], transform=below, **look)  # type: ignore[arg-type]
+            drawn += ax.plot(x_m[ship], y_m[ship], transform=below, **look)  # type: ignore[arg-type]
     return drawn
 
 

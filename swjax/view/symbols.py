@@ -26,7 +26,7 @@ def radius_pt(battle: Battle, ax: Axes) -> float:
     (_, width_m), (_, depth_m), box = ax.get_xlim(), ax.get_ylim(), ax.get_position(original=True)
     width_pt, height_pt = np.multiply(box.size, ax.figure.bbox.size) * 72 / ax.figure.dpi
     apart_pt = spacing_m(battle) * min(width_pt / width_m, height_pt / depth_m)
-    least_pt = np.clip(60 / np.sqrt(battle.forces.roster.real.size), 0.7, 3)
+    least_pt = float(np.clip(60 / np.sqrt(battle.forces.roster.real.size), 0.7, 3))
     least_pt = least_pt if battle.world.grain is None else 0.7  # soldiers stand close
     return float(np.clip(0.7 * apart_pt, least_pt, 6))
 

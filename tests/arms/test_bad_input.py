@@ -3,9 +3,8 @@
 import pytest
 
 import swjax
-from swjax.scenario.loading import load_text
 from tests.arms.arena import DRILLS
-from tests.battles import assert_same_battle
+from tests.battles import assert_same_battle, load_text
 
 WEST, EAST = "sides.west.groups", "sides.east.groups"
 SHELL, SAM = "catalogue.ammunition.mortar_bomb_120mm", "catalogue.ammunition.3m9"

@@ -10,6 +10,7 @@ import swjax
 from swjax.analysis import intervals
 from swjax.ensemble import devices, lanes, program, results
 from swjax.ensemble.batch import Batch
+from swjax.ensemble.effort import Effort
 from swjax.ensemble.segment import Task, run_segment
 from swjax.scenario.source import source_of
 from tests.battles import fingerprints, history
@@ -54,7 +55,14 @@ def test_finished_runs_make_way(skirmish, skirmish_runs):
         return plan.program.call(*arguments)
 
     one_lane = plan._replace(lanes=1, program=plan.program._replace(call=counted))
-    lanes.run_lanes(one_lane, batch, lambda _, ended: ticks.extend(ended.outcome.ticks), id)
+    lanes.run_lanes(
+        one_lane,
+        batch,
+        np.arange(256),
+        lambda _, ended: ticks.extend(ended.outcome.ticks),
+        id,
+        Effort(),
+    )
     assert 16 * sum(segments) < 1.15 * sum(ticks) < 256 * max(ticks)
 
 
@@ -66,8 +74,10 @@ def test_the_chunk_shrinks_to_fit_the_memory(skirmish, monkeypatch):
     monkeypatch.setattr(devices, "free_bytes", lambda _: 50 * 10**6)
     plan = devices.plan_runs(Task(), skirmish, 10_000, None)
     assert (plan.chunk, plan.lanes) == (32, 1)
-    with pytest.raises(swjax.InputError, match="smaller chunk"):
-        devices.plan_runs(Task(), skirmish, 10_000, 64)
+    assert devices.plan_runs(Task(), skirmish, 10_000, 64).chunk == 32
+    monkeypatch.setattr(devices, "free_bytes", lambda _: 10**6)
+    with pytest.raises(swjax.InputError, match="one run needs"):
+        devices.plan_runs(Task(), skirmish, 10_000, None)
 
 
 def test_results_too_large_for_the_memory_are_refused_at_once(skirmish, monkeypatch):

@@ -9,6 +9,7 @@ from swjax.ensemble.batch import Batch
 from swjax.ensemble.progress import show_progress
 from swjax.ensemble.results import Results
 from swjax.ensemble.running import execute
+from swjax.scenario.recipes import recipe_of
 from swjax.scenario.source import source_of
 from tests.arms.arena import ALL_SWITCHES
 
@@ -19,7 +20,7 @@ def run_with(battle, changes, seeds, chunk):
     results = Results(source, batch)
     with show_progress(False) as meter:
         how_run = execute(batch, results.collect, meter, chunk=chunk, most_runs=chunk)
-    return results.dataset(seeds, how_run)
+    return results.dataset(how_run | recipe_of(source))
 
 
 @functools.cache

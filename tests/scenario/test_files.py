@@ -10,9 +10,8 @@ import yaml
 
 import swjax
 from swjax.scenario.library import bundled_catalogue
-from swjax.scenario.loading import load_text
 from swjax.scenario.source import source_of
-from tests.battles import SKIRMISH, assert_same_battle, fingerprints
+from tests.battles import SKIRMISH, assert_same_battle, fingerprints, load_text
 
 
 @pytest.mark.parametrize(

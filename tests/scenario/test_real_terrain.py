@@ -21,9 +21,9 @@ import yaml
 import swjax
 from swjax import InputError
 from swjax.scenario import elevation, elevation_file, limits
-from swjax.scenario.loading import load_text
 from swjax.scenario.projection import MapFrame
 from swjax.scenario.source import source_of
+from tests.battles import load_text
 
 LATITUDE, LONGITUDE, WIDTH_M, DEPTH_M = 44.3, -71.3, 3000, 2000
 FRAME = MapFrame(LATITUDE, LONGITUDE, WIDTH_M, DEPTH_M)

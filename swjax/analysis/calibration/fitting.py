@@ -11,16 +11,21 @@ import pandas as pd
 import pyarrow.csv as arrow_csv
 import yaml
 
-from swjax.analysis.calibration import posterior
+from swjax.analysis.calibration import journal, posterior
+from swjax.analysis.calibration.observations import as_written
 from swjax.analysis.calibration.posterior import Check, Direction
 from swjax.analysis.calibration.problem import Problem
 from swjax.analysis.calibration.search import search
 from swjax.analysis.intervals import Estimate
 from swjax.engine.battle import Battle
+from swjax.engine.rules import Rules
+from swjax.ensemble.placement import running_on
 from swjax.ensemble.progress import show_progress
+from swjax.ensemble.running import check_chunk
 from swjax.ensemble.storage import check_writable, replacing
 from swjax.scenario.errors import InputError
 from swjax.scenario.loading import File, as_battle
+from swjax.scenario.recipes import check_rules_version, recipe_of, source_from
 from swjax.scenario.source import source_of
 
 Record = Mapping[str, Any] | File
@@ -130,13 +135,20 @@ def calibrate(
     seeds: int = DEFAULT_SEEDS,
     draws: int = DEFAULT_DRAWS,
     first_seed: int = 0,
+    folder: File | None = None,
+    overwrite: bool = False,
     chunk: int | None = None,
+    device: str | None = None,
+    client: Any = None,
     progress: bool = True,
 ) -> Calibration:
     """Fit parameters to the record of a battle, or to a list of battles and their records.
 
     `fit` gives each dotted path its bounds, as (low, high), or its prior. Each step of the search
     takes two runs for each of `seeds`, and the posterior takes `draws` runs.
+
+    With a `folder`, runs are kept there as they end, for `resume_calibration`, and the result is
+    saved there.
     """
     listed: Any
     records: Any
@@ -152,17 +164,69 @@ def calibrate(
             "seeds must be from 16 to a million, draws from 256 to ten million, "
             "and first_seed under 2^31"
         )
-    sources, random = (
-        [source_of(as_battle(each)) for each in listed],
-        np.random.default_rng(first_seed),
-    )
-    with show_progress(progress) as meter:
+    check_chunk(chunk)
+    with running_on(device, client), show_progress(progress) as meter:
+        sources = [source_of(as_battle(each)) for each in listed]
         problem = Problem(sources, records, fit, model_error, meter, chunk, first_seed, draws)
-        steps = list(search(problem, seeds, random))
-        meter.stage = "Sampling the posterior"
-        sample = posterior.sample_posterior(problem, steps[-1], draws, random)
-        meter.stage = "Checking on fresh seeds"
-        checks, tail_chance = posterior.check_fit(problem, sample, random)
+        settings = {"seeds": seeds, "draws": draws, "first_seed": first_seed}
+        if folder is None:
+            return _solve(problem, **settings)
+        check_folder(Path(folder), _file_names(problem), overwrite=overwrite)
+        plan = {
+            "battles": [recipe_of(each, editable=True) for each in sources],
+            "observations": [as_written(case.likelihood.observations) for case in problem.cases],
+            "fit": {path: prior.as_data() for path, prior in problem.priors.items()},
+            "model_error": model_error,
+            "settings": settings,
+        }
+        with journal.begun(Path(folder), plan, overwrite=overwrite) as problem.journal:
+            found = _solve(problem, **settings)
+            found.save(folder, overwrite=True)
+            return found
+
+
+def resume_calibration(
+    folder: File,
+    *,
+    rules: Rules | None = None,
+    chunk: int | None = None,
+    device: str | None = None,
+    client: Any = None,
+    progress: bool = True,
+) -> Calibration:
+    """Finish a calibration that was given a `folder`. No run that it kept is fought again.
+
+    If its battles had your own stages or commanders, pass their `rules`.
+    """
+    if not journal.is_unfinished(Path(folder)):
+        return open_calibration(folder)
+    with (
+        running_on(device, client),
+        journal.reopened(Path(folder)) as (plan, kept),
+        show_progress(progress) as meter,
+    ):
+        check_rules_version(plan["battles"][0], folder)
+        sources, settings = [source_from(each, rules) for each in plan["battles"]], plan["settings"]
+        given = (sources, plan["observations"], plan["fit"], plan["model_error"])
+        problem = Problem(*given, meter, chunk, settings["first_seed"], settings["draws"])
+        problem.journal = kept
+        found = _solve(problem, **settings)
+        found.save(folder, overwrite=True)  # which was settled when it began
+        return found
+
+
+def _file_names(problem: Problem) -> list[str]:
+    partial = [case.name for case in problem.cases if len(case.paths) < len(problem.priors)]
+    return [*FILES, *(f"{name}.{file}" for name in partial for file in FILES[:2])]
+
+
+def _solve(problem: Problem, seeds: int, draws: int, first_seed: int) -> Calibration:
+    random = np.random.default_rng(first_seed)
+    steps = list(search(problem, seeds, random))
+    problem.meter.stage = "Sampling the posterior"
+    sample = posterior.sample_posterior(problem, steps[-1], draws, random)
+    problem.meter.stage = "Checking on fresh seeds"
+    checks, tail_chance = posterior.check_fit(problem, sample, random)
     centre, values = problem.values(sample.mean(0)), problem.values(sample)
     return Calibration(
         estimates={

@@ -2,15 +2,15 @@
 
 import math
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from swjax.analysis.quantities import names_for
 from swjax.ensemble.results import DRAW
 from swjax.scenario.census import take_census
-from swjax.scenario.errors import InputError, quoted, unknown
-from swjax.scenario.fields import split_range
+from swjax.scenario.errors import InputError, comma_problem, quoted, unknown
+from swjax.scenario.fields import spelt_as, split_range
 from swjax.scenario.loading import File
 from swjax.scenario.paths import plain
 from swjax.scenario.reading import Document, read_file
@@ -65,14 +65,29 @@ def read_observations(given: Mapping[str, Any] | File, source: ScenarioSource) -
             raise InputError(f"{entry.where}: {entry.name}: {error}") from None
     if not found:
         raise InputError(f"{given}: holds no observations; add one such as winner: SIDE")
-    return list(found.values())
+    names = [each.name for each in found.values()]  # a table gives strengths time by time
+    return sorted(found.values(), key=lambda each: names.index(each.name))
+
+
+def as_written(observations: Iterable[Observation]) -> dict[str, Any]:
+    """A mapping that `read_observations` reads as the same, in the same order."""
+    written: dict[str, Any] = {}
+    for each in observations:
+        amount = {"value": [each.low, each.high], "sd": each.sd}
+        if each.name.startswith("wins."):
+            written["winner"] = each.name.removeprefix("wins.")
+        elif each.time_s is None:
+            written[each.name] = amount
+        else:
+            written.setdefault(each.name, {})[repr(each.time_s)] = amount
+    return written
 
 
 def _from_yaml(document: Document) -> Iterator[_Entry]:
     if not isinstance(document.data, dict):
         raise InputError(f"{document.label}: should hold lines such as duration_s: 1200..1500")
     for name, written in document.data.items():
-        if str(name).startswith("strength") and isinstance(written, dict):
+        if str(name).lower().startswith("strength") and isinstance(written, dict):
             for time_s, value in written.items():
                 yield _Entry(document.locate((name, time_s)), name, time_s, value)
         else:
@@ -82,25 +97,26 @@ def _from_yaml(document: Document) -> Iterator[_Entry]:
 def _from_csv(path: Path) -> Iterator[_Entry]:
     """A column for each outcome. A row with a `time_s` holds strengths."""
     for line, cells in read_csv(path):
-        time_s = cells.pop("time_s", None) or None
+        time_s = cells.pop(spelt_as("time_s", cells), None) or None
         yield from (
             _Entry(f"{path}:{line}", name, time_s, cell) for name, cell in cells.items() if cell
         )
 
 
 def _observation(entry: _Entry, source: ScenarioSource) -> Observation:
-    scenario, name = source.scenario, "duration_s" if entry.name == "duration" else entry.name
-    sides = list(scenario.sides)
+    scenario, sides = source.scenario, list(source.scenario.sides)
     strengths = [f"strength_{what}.{side}" for what in ("units", "men") for side in sides]
     names = ["winner", *strengths, *(n for n in names_for(sides) if not n.startswith("wins."))]
+    name = spelt_as(entry.name, [*names, "duration"])
+    name = "duration_s" if name == "duration" else name
     if name not in names:
         raise ValueError(unknown("outcome", name, names))
     if (name in strengths) != (entry.time_s is not None):
         raise ValueError("a strength needs its time_s, as in {600: 85}, and nothing else takes one")
     if name == "winner":
-        if entry.written not in (*sides, DRAW):
+        if (winner := spelt_as(entry.written, (*sides, DRAW))) not in (*sides, DRAW):
             raise ValueError(unknown("side", entry.written, (*sides, DRAW)))
-        return Observation(f"wins.{entry.written}", 1, 1)
+        return Observation(f"wins.{winner}", 1, 1)
 
     low, high, sd = _amount(entry.written)
     ends, (kind, _, side) = source.uncertainty.ends(), name.partition(".")
@@ -161,9 +177,8 @@ def _number(written: Any) -> float:
     except (TypeError, ValueError):
         number = math.nan
     if not math.isfinite(number):
-        raise ValueError(
-            f"write a plain number, a range as 10..15, or an error as 12+-2, not {quoted(written)}"
-        )
+        forms = "a plain number, a range as 10..15, or an error as 12+-2"
+        raise ValueError(comma_problem(written) or f"write {forms}, not {quoted(written)}")
     if number < 0:
         raise ValueError(f"{number:g} is impossible; it cannot be negative")
     return number

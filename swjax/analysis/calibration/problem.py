@@ -5,19 +5,21 @@ prior. So the prior is a unit normal, and no deviate lies outside the bounds.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from swjax.analysis.calibration.journal import Journal
 from swjax.analysis.calibration.likelihood import Likelihood
 from swjax.analysis.calibration.observations import read_observations
 from swjax.analysis.nudging import Floats
-from swjax.analysis.sensitivity import simulate
-from swjax.ensemble.batch import Batch
+from swjax.ensemble.batch import Batch, Positions
 from swjax.ensemble.progress import Meter
+from swjax.ensemble.running import execute
+from swjax.ensemble.segment import Report
 from swjax.scenario.distributions import Distribution, read_distribution
 from swjax.scenario.errors import InputError
 from swjax.scenario.source import ScenarioSource
@@ -55,7 +57,7 @@ class Problem:
         if not 0 <= model_error <= 10:
             raise InputError(f"model_error: must be from 0 to 10, not {model_error}")
         self.meter, self._chunk, self._next_seed, self.runs_spent = meter, chunk, first_seed, 0
-        self._most_runs = most_runs
+        self._most_runs, self.journal = most_runs, Journal(None)
         found = {path: _prior(sources, path, written) for path, written in priors.items()}
         self.priors = {path: prior for path, (prior, _) in found.items()}
         self.cases: list[Case] = []
@@ -89,22 +91,22 @@ class Problem:
         """For each battle, the observed outcomes of one run at each row of deviates."""
         values, outcomes = self.values(deviates), []
         for case in self.cases:
-            batch = Batch(
-                case.source,
-                seeds + case.seed_offset,
-                columns={path: values[path] for path in case.paths},
-            )
-            outcomes.append(
-                simulate(
-                    batch,
-                    case.likelihood.read,
-                    self.meter,
-                    chunk=self._chunk,
-                    most_runs=self._most_runs,
-                ).values
-            )
+            columns = {path: values[path] for path in case.paths}
+            outcomes.append(self._outcomes(case, seeds + case.seed_offset, columns))
             self.runs_spent += len(seeds)
         return outcomes
+
+    def _outcomes(self, case: Case, seeds: NDArray[np.uint32], columns: Columns) -> Floats:
+        def simulate(lacking: Positions, keep: Callable[..., None]) -> None:
+            def collect(positions: Positions, reports: Report) -> None:
+                keep(positions, np.stack(case.likelihood.read(reports), axis=1))
+
+            batch = Batch(case.source, seeds, columns=columns)
+            execute(
+                batch, collect, self.meter, None, self._chunk, self._most_runs, positions=lacking
+            )
+
+        return self.journal.outcomes([seeds, *columns.values()], simulate)
 
     def loss(self, deviates: Floats, seeds: NDArray[np.uint32]) -> float:
         """The negative log posterior, up to a constant."""

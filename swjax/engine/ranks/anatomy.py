@@ -1,7 +1,5 @@
 """What the stages share: units of measure, and the size, strength and wounds of bodies."""
 
-from typing import TypeVar
-
 import jax
 import jax.numpy as jnp
 from jax import Array
@@ -23,7 +21,6 @@ Real = Float64[Array, "..."]
 Ints = Int32[Array, "..."]
 Floats = Float32[Array, "..."]
 Flags = Bool[Array, "..."]
-Tree = TypeVar("Tree")
 
 
 class Gauge(Record):
@@ -164,7 +161,7 @@ def wounds_of(hits: Ints, damage: Real, men: Ints, dice: Dice) -> Ints:
     return dice.rounded(Purpose.WEAR, jnp.minimum(widen(hits) * each, widen(men)) * WHOLE)
 
 
-def pooled(by_side: Tree) -> Tree:
+def pooled[Tree](by_side: Tree) -> Tree:
     """Columns by [side, slot] as one crowd, for physics that takes no account of sides."""
     flat: Tree = jax.tree.map(jnp.ravel, by_side)
     return flat
@@ -176,7 +173,7 @@ def pooled_bins(bins: Bins) -> Bins:
     return pooled(Bins(bins.order + shift, bins.place + shift))
 
 
-def by_side(flat: Tree) -> Tree:
+def by_side[Tree](flat: Tree) -> Tree:
     """The inverse of `pooled`."""
     split: Tree = jax.tree.map(lambda column: column.reshape(2, -1), flat)
     return split

@@ -1,0 +1,1 @@
+catalogue.ammunition.shot.lethality: 0.170039
