@@ -44,6 +44,7 @@ bench: bench-scale
 	$(BIN)/pytest bench/test_sweeps.py bench/test_gradients.py \
 		--benchmark-json=$(RESULTS)/gradients_and_sweeps.json
 	$(BIN)/pytest bench/test_calibration.py --benchmark-json=$(RESULTS)/calibration.json
+	$(BIN)/pytest bench/test_studies.py --benchmark-json=$(RESULTS)/studies.json
 	$(BIN)/pytest bench/test_replay.py --benchmark-json=$(RESULTS)/replay.json
 
 # With an empty cache, so that compile times are those of a first launch.

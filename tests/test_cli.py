@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -64,3 +67,20 @@ def test_scenarios(command):
 
 def test_schema(command):
     assert "sides" in json.loads(command("schema")[1])["required"]
+
+
+@pytest.mark.full
+def test_a_second_launch_traces_nothing_and_gives_the_same_runs(tmp_path, skirmish_runs):
+    def launch(first, *settings):
+        code = f"from swjax import cli, ensemble; {first}; cli.main()"
+        arguments = ("run", SKIRMISH, "--seeds=16", "--chunk=16", "--json", *settings)
+        environment = os.environ | {"JAX_COMPILATION_CACHE_DIR": str(tmp_path)}
+        printed = subprocess.check_output([sys.executable, "-c", code, *arguments], env=environment)
+        return json.loads(printed)["fingerprints"]
+
+    wanted = skirmish_runs.fingerprint.values[:16].tolist()
+    assert launch("pass", "--set=weather.rain_mm_h=30") != wanted
+    assert launch("ensemble.segment.step = None") == wanted
+    (program,) = (tmp_path / "swjax-programs").iterdir()
+    program.write_bytes(program.read_bytes()[:-99])
+    assert launch("pass") == wanted

@@ -6,6 +6,7 @@ import typer
 
 from swjax.cli import experiments, fitting, running, scenarios, viewing
 from swjax.cli.terminal import printable
+from swjax.ensemble.shelf import shelving
 from swjax.scenario.errors import InputError
 
 app = typer.Typer(
@@ -35,7 +36,8 @@ for command in (
 def main() -> None:
     """Exit with 0, with 2 for bad input, or with 1."""
     try:
-        app(prog_name="swjax")
+        with shelving():
+            app(prog_name="swjax")
     except InputError as error:
         print(f"swjax: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)

@@ -15,6 +15,7 @@ from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 from swjax.engine.battle import Battle
 from swjax.ensemble.segment import Run, Task, run_segment, start_run
+from swjax.ensemble.shelf import shelved
 
 _CACHE_BYTES = 2 << 30
 _COMPILING = threading.Lock()  # a Dask worker's threads all want the same program at once
@@ -71,7 +72,8 @@ def _compile(
             )
             layout = {"in_shardings": inputs, "out_shardings": by_run}
         jitted = jax.jit(segment, donate_argnums=2, compiler_options=options, **layout)
-        compiled = jitted.lower(*shapes).compile()
+        key = (task, leaves, structure, chunk)
+        compiled = shelved(key, devices, lambda: jitted.lower(*shapes).compile())
     use: Any = compiled.memory_analysis()
     held = use.argument_size_in_bytes + use.output_size_in_bytes - use.alias_size_in_bytes
     return Program(compiled, shapes[2], held + use.temp_size_in_bytes)
@@ -97,7 +99,9 @@ def _compile_function(
 ) -> jax.stages.Compiled:
     with _compiling_for(device) as options:
         shapes = jax.tree.unflatten(structure, leaves)
-        return jax.jit(function, compiler_options=options).lower(*shapes).compile()
+        jitted = jax.jit(function, compiler_options=options)
+        key = (function.__module__, function.__qualname__, leaves, structure)
+        return shelved(key, (device,), lambda: jitted.lower(*shapes).compile())
 
 
 def default_device() -> Any:

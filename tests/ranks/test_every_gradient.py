@@ -45,7 +45,7 @@ WHEEL = [{"do": "hold", "facing_deg": 150}]
 # Each has a time limit, changes to the drill, and the numbers that then plainly matter.
 CIRCUMSTANCES = {
     "marching": (4, {}, [
-        *ranks("response_s", "running_s", "wading_s", "resting_s", "dressing_s", "leash_m"),
+        *ranks("response_s", "running_s", "wading_s", "resting_s", "dressing_s"),
         *ranks("spent_vigour", "slack_spacings", "disordered_pace"),
         f"{WEST}.swords.stamina", f"{WEST}.swords.ranks",
         *kit("swordsman", "burden", "run_m_s"), *kit("spearman", "spacing_m"),
@@ -54,7 +54,7 @@ CIRCUMSTANCES = {
     "wheeling": (12, {f"{WEST}.muskets.orders": WHEEL}, [f"{WEST}.muskets.orders.0.facing_deg"]),
     "turning": (1, {f"{WEST}.swords.at_m": [108, 25]}, ranks("turn_deg_s")),
     "shoving": (8, PACKED, [
-        *ranks("shove_m_s", "crush_m_s2", "ram_drag_m_s2", "fighting_s"),
+        *ranks("shove_m_s", "crush_m_s2", "ram_drag_m_s2", "fighting_s", "leash_m"),
         *kit("swordsman", "mass_kg", "radius_m"), *kit("pikeman", "bracing"),
     ]),
     "seeking": (5, {f"{WEST}.swords.at_m": [109, 25], f"{WEST}.swords.orders": [],

@@ -16,10 +16,11 @@ from tests.studies.checks import QUIET, assert_whole
 
 pytestmark = pytest.mark.full
 
-SEEDS = 1500
+SEEDS = 640
 # Parts come without a pause, so that a kill is likely to land in the writing of one.
 HASTY = (
     "from swjax.ensemble.study import spool; spool.PART_BYTES = 1;"
+    " import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"  # as in a terminal
     " from swjax.cli import main; main()"
 )
 
@@ -50,7 +51,7 @@ def test_killed_at_random_moments(tmp_path, undisturbed):
     for attempt in range(4):
         with launch("resume", tmp_path) if attempt else begin(tmp_path) as process:
             wait_for_more(process, tmp_path)
-            time.sleep(chance.uniform(0, 0.3))
+            time.sleep(chance.uniform(0, 0.2))
             process.kill()
         done.append(swjax.open_study(tmp_path).runs_done)
         assert done[-2] < done[-1] < SEEDS

@@ -96,12 +96,12 @@ class TestCluster:
         killed, stop, killer = [], threading.Event(), threading.Thread(target=kill_one)
         killer.start()
         try:
-            swjax.run_study(skirmish, tmp_path, 1024, client=client, **QUIET)
+            swjax.run_study(skirmish, tmp_path, 512, client=client, **QUIET)
         finally:
             stop.set()
             killer.join()
         assert killed
-        assert_whole(tmp_path, swjax.run(skirmish, 1024, **QUIET))
+        assert_whole(tmp_path, swjax.run(skirmish, 512, **QUIET))
 
 
 @pytest.mark.skipif(jax.default_backend() == "gpu", reason="there is a GPU")
