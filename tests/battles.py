@@ -78,6 +78,12 @@ def load_text(text, name):
     return source_from({"scenario": text, "scenario_name": name}).build_with({})
 
 
+def reverse_sides_and_groups(data):
+    data["sides"] = dict(reversed(data["sides"].items()))
+    for side in data["sides"].values():
+        side["groups"] = dict(reversed(side["groups"].items()))
+
+
 def one(unit, x, y=4000, **keys):
     """A side of one group, named as its unit type."""
     return {unit: {"unit": unit, "at_m": [x, y], "facing_deg": 90, **keys}}

@@ -19,6 +19,7 @@ from tests.battles import (
     assert_only_safe_float32,
     assert_share,
     fingerprints_by_own_scan,
+    reverse_sides_and_groups,
 )
 
 pytestmark = pytest.mark.full
@@ -47,9 +48,7 @@ def test_the_order_of_seeds_sides_and_groups_and_culling_change_nothing(name):
     data = yaml.load(DRILLS[name].read_text(), yaml.BaseLoader)
     expected = to_the_end(swjax.load(data)).fingerprints
     assert len(set(expected)) == len(expected)
-    data["sides"] = dict(reversed(data["sides"].items()))
-    for side in data["sides"].values():
-        side["groups"] = dict(reversed(side["groups"].items()))
+    reverse_sides_and_groups(data)
     seeds = np.random.default_rng(0).permutation(32)[:19]
     found = to_the_end(swjax.load(data | {"engine": {"culling": False}}), seeds).fingerprints
     assert found == [expected[seed] for seed in seeds]

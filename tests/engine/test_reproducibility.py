@@ -10,7 +10,13 @@ import swjax
 from swjax.engine import search
 from swjax.kernels import grid, pairwise
 from swjax.scenario import padding
-from tests.battles import SKIRMISH, assert_only_safe_float32, fingerprints, history
+from tests.battles import (
+    SKIRMISH,
+    assert_only_safe_float32,
+    fingerprints,
+    history,
+    reverse_sides_and_groups,
+)
 
 
 @pytest.fixture(scope="module")
@@ -56,9 +62,7 @@ def test_a_finished_state_steps_to_itself(skirmish):
 
 def test_order_of_sides_and_groups(expected):
     data = yaml.load(SKIRMISH.read_text(), yaml.BaseLoader)
-    data["sides"] = dict(reversed(data["sides"].items()))
-    for side in data["sides"].values():
-        side["groups"] = dict(reversed(side["groups"].items()))
+    reverse_sides_and_groups(data)
     assert fingerprints(swjax.load(data), 64) == expected
 
 

@@ -17,6 +17,7 @@ from tests.battles import (
     assert_only_safe_float32,
     assert_share,
     fingerprints_by_own_scan,
+    reverse_sides_and_groups,
 )
 from tests.keys import FORMED_PLACES
 from tests.ranks.field import body, centre, field, to
@@ -35,9 +36,7 @@ def test_the_order_of_seeds_sides_and_groups_changes_nothing():
     data = yaml.load(FORMED_DRILL.read_text(), yaml.BaseLoader)
     expected = to_the_end(swjax.load(data)).fingerprints
     assert len(set(expected)) == len(expected)
-    data["sides"] = dict(reversed(data["sides"].items()))
-    for side in data["sides"].values():
-        side["groups"] = dict(reversed(side["groups"].items()))
+    reverse_sides_and_groups(data)
     seeds = np.random.default_rng(0).permutation(32)[:19]
     assert to_the_end(swjax.load(data), seeds).fingerprints == [expected[each] for each in seeds]
 

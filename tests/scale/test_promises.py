@@ -10,7 +10,7 @@ from tests import golden
 from tests.arms import arena
 from tests.arms.arena import ALL_SWITCHES, DRILLS, SWITCHES, to_the_end
 from tests.arms.test_promises import mirrored
-from tests.battles import assert_mean, assert_share
+from tests.battles import assert_mean, assert_share, reverse_sides_and_groups
 from tests.scale.large import battalion, run_with
 
 ALL = {"scan_scheduling": True, "lod": True, "aggregation": True}
@@ -72,9 +72,7 @@ def test_with_every_switch_the_order_of_seeds_sides_and_groups_changes_nothing(n
     data["engine"] = ALL | {"active_budget": 3, "shed_after_s": 10}
     expected = to_the_end(swjax.load(data)).fingerprints
     assert expected[:8] != golden.stored()[name]
-    data["sides"] = dict(reversed(data["sides"].items()))
-    for side in data["sides"].values():
-        side["groups"] = dict(reversed(side["groups"].items()))
+    reverse_sides_and_groups(data)
     data["engine"]["culling"] = False
     assert to_the_end(swjax.load(data), np.arange(32)[::-1]).fingerprints == expected[::-1]
 
