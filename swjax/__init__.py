@@ -33,6 +33,7 @@ from swjax.engine.state import Ending, Fate, Morale, State
 from swjax.engine.tick import RULES_VERSION, advance, scored_step, step
 from swjax.engine.viewpoint import Viewpoint
 from swjax.ensemble.checkpoints import open_checkpoint, save_checkpoint
+from swjax.ensemble.importing import import_scenario
 from swjax.ensemble.pacing import PacedRun, pace
 from swjax.ensemble.placement import running_on
 from swjax.ensemble.program import CPU_COMPILER_OPTIONS
@@ -89,6 +90,7 @@ __all__ = [
     "field_of_view",
     "fingerprint",
     "gradient",
+    "import_scenario",
     "init",
     "journal",
     "json_schema",

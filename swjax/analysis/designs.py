@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from swjax.ensemble.points import Design
 from swjax.scenario.distributions import is_distribution, read_distribution
-from swjax.scenario.errors import InputError
+from swjax.scenario.errors import InputError, quoted
 from swjax.scenario.loading import File
 from swjax.scenario.numbers import domain_at
 from swjax.scenario.paths import split
@@ -81,6 +81,8 @@ def read_design(path: File) -> Design:
         for heading, cell in row.cells.items():
             if not cell:
                 raise InputError(f"{file}:{row.line}: {heading}: is empty; give it a value")
+            if cell.startswith("#"):  # which YAML would take for a comment
+                raise InputError(f"{file}:{row.line}: {heading}: {quoted(cell)} is not a value")
             is_plain_number = domain_at(tuple(split(heading))) and not any(map(str.isalpha, cell))
             point[heading] = (
                 number_in(file, row, heading)

@@ -31,6 +31,7 @@ for command in (
     scenarios.schema,
 ):
     app.command()(command)
+app.command("import")(scenarios.import_)
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ from swjax.ensemble import running
 from swjax.ensemble.placement import running_on
 from swjax.ensemble.storage import check_destination, save_runs
 from swjax.ensemble.study import writing
-from swjax.ensemble.study.manifest import holds_a_study, read_manifest
+from swjax.ensemble.study.manifest import read_manifest
 from swjax.scenario.errors import InputError
 
 
@@ -91,7 +91,7 @@ def resume(
     """Finish an interrupted study or calibration, or give a study more seeds."""
     is_calibration = journal.is_unfinished(folder) or (folder / fitting.FILES[-1]).is_file()
     with running_on(device, scheduler), resumable(folder):
-        if is_calibration and not holds_a_study(folder):
+        if is_calibration:
             if seeds or of:
                 raise InputError(f"{folder}: holds a calibration, which takes no --seeds or --of")
             print_calibration(fitting.resume_calibration(folder, chunk=chunk), as_json)

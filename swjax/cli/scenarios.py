@@ -7,6 +7,7 @@ import typer
 
 from swjax.cli import options
 from swjax.cli.terminal import print_json, print_table, say
+from swjax.ensemble.importing import import_scenario
 from swjax.scenario.census import take_census
 from swjax.scenario.library import bundled_scenarios
 from swjax.scenario.reading import read_file
@@ -64,6 +65,32 @@ def check(
         print_table((name, *side), [*rows, ("total", *(f"{c.total():,}" for c in side.values()))])
     if out:
         say("", f"Drew the map in {out}.")
+
+
+def import_(
+    scenario: Annotated[Path, typer.Argument(help="A scenario.yaml of Stochastic Warfare.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The native scenario to write.")],
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Its data folder, if that is elsewhere.")
+    ] = None,
+    matches: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="YAML of equipment names and their ids.")
+    ] = None,
+    overwrite: options.Overwrite = False,
+    as_json: options.Json = False,
+) -> None:
+    """Convert a scenario of Stochastic Warfare, and say what changed."""
+    report = import_scenario(scenario, out, data=data, matches=matches, overwrite=overwrite)
+    if as_json:
+        print_json(vars(report) | {"matched": [each._asdict() for each in report.matched]})
+        return
+    rows = [(each.name, each.entry or "-", *each[2:]) for each in report.matched]
+    print_table(("equipment", "matched", "by", ""), rows, left=4)
+    for heading, notes in (("Changed:", report.changed), ("Left out:", report.left_out)):
+        say("", heading, *(f"- {note}" for note in notes or ["Nothing."]))
+    if doubtful := sum(each.by in ("weak", "nothing") for each in report.matched):
+        say("", f"Weak or missing matches: {doubtful}. Check them, and correct any with --matches.")
+    say("", f"Saved to {out}.")
 
 
 def schema() -> None:

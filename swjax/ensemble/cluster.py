@@ -9,6 +9,7 @@ import importlib.metadata
 import math
 import threading
 import warnings
+from concurrent import futures
 from typing import NamedTuple
 
 import distributed
@@ -58,6 +59,8 @@ def run_on_cluster(
             effort.add(block.tick_times)
             collect(block.positions, block.reports)
             meter.advance(len(block.positions))
+    except (futures.CancelledError, distributed.KilledWorker) as error:
+        raise ConnectionError(f"the Dask cluster failed ({type(error).__name__})") from error
     finally:
         with contextlib.suppress(OSError):  # the scheduler may be what failed
             client.cancel(shared)  # and with it every block that is left

@@ -89,6 +89,7 @@ class Labeller:
         }
         starts = {f"start_{what}": self._at_start(what) for what in _STOCKS}
         self._units = starts["start_units"].sum((1, 2), np.int64)  # by variant
+        self.most_units = int(self._units.max())
         self._shared = {
             name: start[0]
             for name, start in starts.items()
@@ -175,7 +176,7 @@ class Labeller:
                 **(metrics.COORDINATES if "steps" in arrays else {}),
                 **({"input": list(drawn)} if drawn else {}),
             },
-            attrs={"units": int(self._units.max())},
+            attrs={"units": self.most_units},
         )
 
 

@@ -9,13 +9,12 @@ from dateutil import parser
 _FIRST_GREGORIAN, _LAST_JULIAN = (1582, 10, 15), (1582, 10, 4)
 _EARLIEST_YEAR = -3999
 _ISO = re.compile(r"(-?\d{4})(-?)(\d\d)\2(\d\d)")
-_ERA = r"(?<![a-z])(?P<era>B\.?C\.?(?:E\.?)?|A\.?D\.?|C\.?E\.?)(?![a-z])"
-_YEAR_AND_ERA = (
-    re.compile(rf"{_ERA} ?(?P<year>\d{{1,4}})$", re.IGNORECASE),
-    re.compile(rf"(?P<year>\d{{1,4}}) ?{_ERA}", re.IGNORECASE),
-    re.compile(rf"^{_ERA} ?(?P<year>\d{{1,4}})", re.IGNORECASE),
-    re.compile(r"(?<!\d)(?P<year>\d{3,4})(?!\d)(?P<era>)"),
-)
+_ERA = re.compile(r"(?<![a-z])(B\.?C\.?(?:E\.?)?|A\.?D\.?|C\.?E\.?)(?![a-z])", re.IGNORECASE)
+# A year is the long number or else the one beside the era, which an @ then stands for.
+_YEAR = [
+    re.compile(each)
+    for each in (r"(?<!\d)(\d{3,4})(?!\d)", r"(?<!\d)(\d\d?) ?@(?! ?\d)", r"@ ?(\d\d?)(?!\d)")
+]
 _HOW = "write a date as 1991-02-26, 26 February 1991 or 2 August 216 BC"
 
 
@@ -37,10 +36,11 @@ def read_date(value: Any) -> str:
 
 def _in_other_words(text: str) -> tuple[int, int, int]:
     """dateutil knows no eras and guesses centuries, so it gets a stand-in for the year."""
-    match = next(filter(None, (each.search(text[:60]) for each in _YEAR_AND_ERA)), None)
-    if not match or not int(match["year"]) or text.startswith("-") or len(text) > 60:
-        raise ValueError(f"needs its year in full; {_HOW}")
-    before, after = text[: match.start()], text[match.end() :]
+    era, marked = _ERA.search(text[:60]), _ERA.sub("@", text[:60], count=1)
+    match = next(filter(None, (each.search(marked) for each in _YEAR)), None)
+    if not match or not int(match[1]) or re.search(r"(^| )-\d|^.{61}|@", text):
+        raise ValueError(f"needs its year in full, with no sign; {_HOW}")
+    before, after = (e.replace("@", "") for e in (marked[: match.start()], marked[match.end() :]))
     readings = set()
     for day_first in (False, True) if before.strip() else (False,):
         try:  # two defaults, which differ in whatever the text leaves out
@@ -62,8 +62,8 @@ def _in_other_words(text: str) -> tuple[int, int, int]:
     (reading,) = readings
     if reading.time() != datetime.time():
         raise ValueError("holds a time of day; give that as start_time")
-    year = int(match["year"])
-    return 1 - year if match["era"].upper().startswith("B") else year, reading.month, reading.day
+    year = int(match[1])
+    return 1 - year if era and era[1][0] in "Bb" else year, reading.month, reading.day
 
 
 def days_from_2000(date: str) -> int:

@@ -35,6 +35,11 @@ def scale_of(scenario: Scenario) -> float:
     return math.sqrt(scenario.men_per_body or 1)
 
 
+def usual_tick_s(men_per_body: int) -> float:
+    """In whole milliseconds."""
+    return round(_TICK_S * math.sqrt(men_per_body), 3)
+
+
 def formed_defaults(scenario: Scenario) -> dict[str, Any]:
     """As data to lie beneath the file's own."""
     sides: dict[Any, Any] = {name: {"groups": {}} for name in scenario.sides}
@@ -43,7 +48,7 @@ def formed_defaults(scenario: Scenario) -> dict[str, Any]:
             usual = {"spacing_m": soldier.spacing_m, "ranks": soldier.ranks}
             sides[place[1]]["groups"][place[3]] = usual
     # A whole number of ticks then makes a stock-taking, at any size of body.
-    tick_s = round(_TICK_S * scale_of(scenario), 3)
+    tick_s = usual_tick_s(scenario.men_per_body or 1)
     interval_s = round(tick_s * max(round(_MORALE["interval_s"] / tick_s), 1), 3)
     morale = _MORALE | {"interval_s": interval_s}
     return {"tick_s": tick_s, "sides": sides, "model": {"morale": morale}}

@@ -14,6 +14,7 @@ from swjax.scenario.tables import Row, read_csv
 
 _COLUMNS = ("side", "group", "x_m", "y_m", "notes", *Group.model_fields)
 _LISTS = ("remove", "orders", "at_m", "line_m", "polygon_m", "positions_m")
+_TEXTS = ("side", "group", "unit", "notes", "base", *_LISTS)
 
 
 def with_order_of_battle(document: Document) -> Document:
@@ -69,7 +70,7 @@ def _mapping(document: Document, data: Any, *keys: str) -> dict[str, Any]:
 
 def _groups(file: Path) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
     """Each row's place in the file, its side, its name, and its keys."""
-    rows = read_csv(file)
+    rows = read_csv(file, lambda heading: _column(heading) in _TEXTS)
     columns = {heading: _column(heading) for heading in rows[0].cells}
     for heading, column in columns.items():
         if column not in _COLUMNS:

@@ -38,9 +38,9 @@ class Document:
         return self.label
 
 
-def read_file(path: Path) -> Document:
+def read_file(path: Path, *, last_key_holds: bool = False) -> Document:
     """Read a YAML file in UTF-8, or in UTF-16 with a byte-order mark."""
-    document = read_text(read_bytes(path), str(path))
+    document = read_text(read_bytes(path), str(path), last_key_holds=last_key_holds)
     return dataclasses.replace(document, folder=path.absolute().parent)
 
 
@@ -59,13 +59,20 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def read_text(content: str | bytes, label: str) -> Document:
-    """Read YAML that came from `label`."""
+def read_text(
+    content: str | bytes,
+    label: str,
+    *,
+    last_key_holds: bool = False,
+    most_values: int = limits.VALUES,
+) -> Document:
+    """Read YAML that came from `label`. A duplicate key is refused, unless `last_key_holds`."""
     lines: dict[Place, int] = {}
     try:
-        _check_size(content)
+        _check_size(content, most_values)
         root = yaml.compose(content, yaml.CSafeLoader)
-        return Document(label, None if root is None else _plain(root, (), lines), lines)
+        data = None if root is None else _plain(root, (), lines, last_key_holds)
+        return Document(label, data, lines)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         began = error.context_mark and f" ({error.context} from line {error.context_mark.line + 1})"
@@ -88,7 +95,7 @@ class _RefusalError(yaml.MarkedYAMLError):
         super().__init__(problem=problem, problem_mark=where.start_mark)
 
 
-def _check_size(content: str | bytes) -> None:
+def _check_size(content: str | bytes, most_values: int) -> None:
     """Measure what the aliases would expand to, without expanding them."""
     total = 0
     anchored: dict[str | None, tuple[int, int]] = {}  # the values and the depth under each anchor
@@ -114,21 +121,24 @@ def _check_size(content: str | bytes) -> None:
             unclosed[-1][2] = max(unclosed[-1][2], depth)
         if len(unclosed) + depth > limits.NESTING:
             raise _RefusalError(f"nested over {limits.NESTING} deep; check the brackets", event)
-        if total > limits.VALUES:
+        if total > most_values:
             raise _RefusalError(
-                f"over the limit of {limits.VALUES:,} values with aliases expanded; use fewer",
+                f"over the limit of {most_values:,} values with aliases expanded; use fewer",
                 event,
             )
 
 
-def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
+def _plain(node: yaml.Node, place: Place, lines: dict[Place, int], last_key_holds: bool) -> Any:
     lines.setdefault(place, node.start_mark.line + 1)
     if not node.tag.startswith("tag:yaml.org,2002:") or "python" in node.tag:
         raise _RefusalError(f"tags such as {quoted(node.tag)} mean nothing here; remove it", node)
     if isinstance(node, yaml.ScalarNode):
         return None if node.tag == _NULL else unicodedata.normalize("NFC", node.value)
     if isinstance(node, yaml.SequenceNode):
-        return [_plain(item, (*place, index), lines) for index, item in enumerate(node.value)]
+        return [
+            _plain(item, (*place, index), lines, last_key_holds)
+            for index, item in enumerate(node.value)
+        ]
 
     own: dict[str, Any] = {}
     merged: dict[str, Any] = {}
@@ -139,15 +149,15 @@ def _plain(node: yaml.Node, place: Place, lines: dict[Place, int]) -> Any:
             for parent in value.value if isinstance(value, yaml.SequenceNode) else [value]:
                 if not isinstance(parent, yaml.MappingNode):
                     raise _RefusalError("<< must be followed by a mapping's alias", key_node)
-                merged = _plain(parent, place, lines) | merged
+                merged = _plain(parent, place, lines, last_key_holds) | merged
             continue
         key = unicodedata.normalize("NFC", key_node.value)
-        if key in own:
+        if key in own and not last_key_holds:
             first = lines[*place, key]
             raise _RefusalError(
                 f"duplicate key {quoted(key)}, first on line {first}; remove or rename one",
                 key_node,
             )
         lines[*place, key] = key_node.start_mark.line + 1
-        own[key] = _plain(value, (*place, key), lines)
+        own[key] = _plain(value, (*place, key), lines, last_key_holds)
     return merged | own

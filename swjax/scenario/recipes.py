@@ -9,10 +9,10 @@ from typing import Any
 
 from swjax.engine.rules import Rules
 from swjax.engine.tick import RULES_VERSION
-from swjax.scenario import map_files
+from swjax.scenario import limits, map_files
 from swjax.scenario.branching import Branch
 from swjax.scenario.errors import InputError, Place, dotted
-from swjax.scenario.reading import read_text
+from swjax.scenario.reading import Document, read_text
 from swjax.scenario.source import ScenarioSource, validated
 
 Recipe = dict[str, Any]
@@ -51,14 +51,17 @@ def source_from(recipe: Mapping[str, Any], rules: Rules | None = None) -> Scenar
             if needed
             else "these runs were fought under the standard rules; leave out rules="
         )
-    name, text = recipe["scenario_name"], recipe["scenario"]
-    document = dataclasses.replace(
-        read_text(text, name), is_cut=text.startswith(map_files.CUT_NOTE)
-    )
-    source = dataclasses.replace(validated(name, document), rules=rules)
+    source = dataclasses.replace(validated(recipe["scenario_name"], _document(recipe)), rules=rules)
     if "start" not in recipe:
         return source
     return dataclasses.replace(source, branch=Branch.from_text(source.arrays(), recipe["start"]))
+
+
+def _document(recipe: Mapping[str, Any]) -> Document:
+    """With its defaults and any posterior written out, it may be larger than a user's file."""
+    text = recipe["scenario"]
+    document = read_text(text, recipe["scenario_name"], most_values=limits.VALUES + len(text))
+    return dataclasses.replace(document, is_cut=text.startswith(map_files.CUT_NOTE))
 
 
 def check_rules_version(recipe: Mapping[str, Any], label: object) -> None:
@@ -76,7 +79,7 @@ def difference(first: Recipe, second: Recipe) -> str | None:
     for key in ("rules_version", "own_rules", "start"):
         if first.get(key) != second.get(key):
             return f"its {key.replace('_', ' ')}"
-    data = (read_text(each["scenario"], each["scenario_name"]).data for each in (first, second))
+    data = (_document(each).data for each in (first, second))
     return next((dotted(place) for place in _differing(*data)), None)
 
 

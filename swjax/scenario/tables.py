@@ -1,17 +1,24 @@
-"""CSV files as people and spreadsheets save them: designs, observations and posterior samples."""
+"""CSV files as people and spreadsheets save them: forces, designs, observations and posteriors."""
 
+import collections
 import csv
 import io
 import re
 import unicodedata
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from swjax.scenario.errors import InputError, comma_problem, quoted
 from swjax.scenario.reading import read_bytes
 
-_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?")
+_SEPARATORS = "\t;,"  # in order of preference, where they fit equally
+_MOST_TITLE_LINES = 20
+_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?")
+_BETWEEN_NUMBERS = re.compile(r" *(?:\.\.|\+-|±) *")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+
+Line = tuple[int, list[str]]
 
 
 class Row(NamedTuple):
@@ -19,54 +26,75 @@ class Row(NamedTuple):
     cells: dict[str, str]
 
 
-def read_csv(path: Path) -> list[Row]:
-    """Rows by heading, as text. Empty rows and columns, and title lines, are passed over."""
+def read_csv(path: Path, is_text: Callable[[str], bool] = lambda _: False) -> list[Row]:
+    """Rows by heading, as text. Empty rows and columns, and title lines, are passed over.
+
+    Decimal commas become points, except under the headings for which `is_text` holds.
+    """
     try:
         text = unicodedata.normalize("NFC", read_bytes(path).decode("utf-8-sig"))
-        separator = next((each for each in "\t;" if each in text.strip().rpartition("\n")[2]), ",")
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
-        )
-        lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        readings = {each: _lines(text, each) for each in _SEPARATORS}
     except (UnicodeDecodeError, csv.Error):
         raise InputError(f"{path}: is not CSV text; save it as CSV in UTF-8") from None
-    lines = [(line, cells) for line, cells in lines if any(cells)]
-    is_wide = any(sum(map(bool, cells)) > 1 for _, cells in lines[1:])
-    while lines and _is_a_title(lines[0][1], is_wide):
-        del lines[0]
+    stated = re.match(rf"sep=([{_SEPARATORS}])", text)
+    separator = stated[1] if stated else max(readings, key=lambda e: _fit(readings[e], e))
+    lines = _from_the_headings(readings[separator])
+    _check_quotes(path, lines, separator)
     if len(lines) < 2:
         raise InputError(f"{path}: needs a row of headings, and rows of values under it")
     headings = lines[0][1]
-    for heading in filter(None, headings):
-        if headings.count(heading) > 1:
+    for heading, count in collections.Counter(filter(None, headings)).items():
+        if count > 1:
             raise InputError(f"{path}:{lines[0][0]}: the heading {quoted(heading)} comes twice")
     rows = [_row(path, headings, line, cells) for line, cells in lines[1:]]
-    return rows if separator == "," else _with_decimal_points(path, rows)
-
-
-def _with_decimal_points(path: Path, rows: list[Row]) -> list[Row]:
-    """Spreadsheets write semicolons where the comma marks decimals, and a point thousands."""
-    cells = [(row, *each) for row in rows for each in row.cells.items()]
-    with_commas = [each for each in cells if _DECIMAL_COMMA.fullmatch(each[2])]
-    if all(_THOUSANDS.fullmatch(cell) for *_, cell in with_commas):
-        return rows  # whatever reads one as a number says that it is ambiguous
-    for row, heading, cell in cells:
-        if "." in cell and _THOUSANDS.fullmatch(cell):
-            raise InputError(
-                f"{path}:{row.line}: {heading}: this file has decimal commas, so the point in"
-                f" {quoted(cell)} could mark thousands or decimals; write 1200 or 1,2"
-            )
-    for row, heading, cell in with_commas:
-        row.cells[heading] = cell.replace(",", ".")
+    if separator != ",":
+        _settle_decimal_marks(path, rows, [each for each in rows[0].cells if not is_text(each)])
     return rows
 
 
-def _is_a_title(cells: list[str], is_wide: bool) -> bool:
-    """A lone cell that cannot be a heading, which is one word or starts as a dotted path."""
-    first, *others = filter(None, cells)
-    is_path = "." in first.split()[0].rstrip(".")
-    is_title = not others and not is_path and (is_wide or not first.isidentifier())
-    return is_title or first.startswith(("#", "sep="))
+def _lines(text: str, separator: str) -> list[Line]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
+    return [(line, cells) for line, cells in lines if any(cells) and not _is_a_comment(cells)]
+
+
+def _is_a_comment(cells: list[str]) -> bool:
+    """A lone # heads row numbers, and #N/A is a spreadsheet's error."""
+    return bool(re.match(r"sep=|#(?![A-Z/0]+[!?]?$|$)", cells[0]))
+
+
+def _fit(lines: list[Line], separator: str) -> float:
+    """How many lines a separator cuts into equally many cells. One column takes the comma."""
+    widths = collections.Counter(len(cells) for _, cells in lines if len(cells) > 1)
+    most = max(widths.values(), default=0)
+    return max(most, 1.5) if separator == "," else most
+
+
+def _from_the_headings(lines: list[Line]) -> list[Line]:
+    """They are on the first line that has no number, and as many cells as any line has."""
+    widest = max((sum(map(bool, cells)) for _, cells in lines[1:]), default=0)
+    for at, (_, cells) in enumerate(lines[:_MOST_TITLE_LINES]):
+        first, *others = filled = list(filter(None, cells))
+        is_a_name = "." in first.split()[0].rstrip(".") or first.isidentifier()
+        is_words = not any(map(_NUMBER.fullmatch, filled))
+        if len(filled) >= widest and is_words and (others or is_a_name):
+            return lines[at:]
+    # Some row is too wide, which is best reported against the likeliest headings.
+    wide = (at for at, (_, cells) in enumerate(lines[:-1]) if any(cells[1:]))
+    at = next(wide, 0)
+    return lines if not lines or any(map(_NUMBER.fullmatch, lines[at][1])) else lines[at:]
+
+
+def _check_quotes(path: Path, lines: list[Line], separator: str) -> None:
+    """A quote that is left open takes the rows after it into its cell."""
+    for line, cells in lines:
+        for cell in cells:
+            later = cell.splitlines()[1:]
+            if any(each.count(separator) >= len(lines[0][1]) - 1 for each in later):
+                raise InputError(
+                    f"{path}:{line - len(later)}: a quotation mark runs on into the rows below;"
+                    " close it or remove it"
+                )
 
 
 def _row(path: Path, headings: list[str], line: int, cells: list[str]) -> Row:
@@ -76,7 +104,33 @@ def _row(path: Path, headings: list[str], line: int, cells: list[str]) -> Row:
             " and write numbers as 1200.5, without commas"
         )
     padded = cells + [""] * len(headings)
-    return Row(line, {heading: padded[at] for at, heading in enumerate(headings) if heading})
+    return Row(
+        line, {name: padded[at] for at, name in enumerate(headings) if name not in ("", "#")}
+    )
+
+
+def _settle_decimal_marks(path: Path, rows: list[Row], headings: list[str]) -> None:
+    """Where spreadsheets part cells with semicolons, commas mark decimals and points thousands.
+
+    So `1,200` and `1.200` are read only if other numbers show which mark the file uses.
+    """
+    found = [
+        (row, heading, numbers)
+        for row in rows
+        for heading in headings
+        if all(map(_NUMBER.fullmatch, numbers := _BETWEEN_NUMBERS.split(row.cells[heading])))
+    ]
+    sure = (each for *_, numbers in found for each in numbers if not _THOUSANDS.fullmatch(each))
+    marks = {mark for each in sure for mark in ".," if mark in each}
+    for row, heading, numbers in found:
+        for each in numbers:
+            if _THOUSANDS.fullmatch(each) and marks != {each[-4]}:
+                raise InputError(
+                    f"{path}:{row.line}: {heading}: the {'comma' if ',' in each else 'point'} in"
+                    f" {quoted(each)} could mark thousands or decimals; write a plain number such"
+                    " as 1200, 1.2 or 1.2345"
+                )
+        row.cells[heading] = row.cells[heading].replace(",", ".")
 
 
 def number_in(path: Path, row: Row, heading: str) -> float:

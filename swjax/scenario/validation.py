@@ -11,6 +11,7 @@ from swjax.scenario.catalogue import KINDS
 from swjax.scenario.census import take_census
 from swjax.scenario.distributions import FORMS
 from swjax.scenario.errors import Place, PlacedError, comma_problem, quoted, unknown
+from swjax.scenario.fields import spelt_as
 from swjax.scenario.formed import check_kind_of_battle, formed_defaults
 from swjax.scenario.library import bundled_catalogue, complete_catalogue, overlay
 from swjax.scenario.numbers import full_schema, schemas_at
@@ -26,7 +27,9 @@ def validate(data: Any) -> Scenario:
     if not isinstance(data, dict):
         raise PlacedError((), "is not a scenario, which starts with keys such as terrain and sides")
     own_entries = data.get("catalogue", {})
-    scenario = _as_scenario(data | {"catalogue": complete_catalogue(own_entries)})
+    catalogue = complete_catalogue(own_entries)
+    data = _respelt(data, catalogue)
+    scenario = _as_scenario(data | {"catalogue": catalogue})
     check_catalogue(scenario.catalogue)
     if scenario.is_formed:
         # The file's own order of sides and groups is that of the defaults.
@@ -38,6 +41,31 @@ def validate(data: Any) -> Scenario:
     if scenario.catalogue.bundled:
         _refuse_idle_overrides(scenario, own_entries, used)
     return scenario
+
+
+def _respelt(data: dict[str, Any], catalogue: Any) -> Any:
+    """With units and sides that are named in another case named as they are defined."""
+    units, sides = (
+        catalogue.get("units") if isinstance(catalogue, dict) else None,
+        data.get("sides"),
+    )
+    for path, names in (
+        ("sides.*.groups.*.unit", units),
+        ("objectives.*.held_by", sides),
+        ("terrain.minefields.*.laid_by", sides),
+        ("about.historical_winner", sides),
+    ):
+        data = _respelt_at(data, path.split("."), names) if isinstance(names, dict) else data
+    return data
+
+
+def _respelt_at(data: Any, parts: list[str], names: dict[str, Any]) -> Any:
+    if not parts:
+        return spelt_as(data, names)
+    if not isinstance(data, dict):
+        return data
+    keys = list(data) if parts[0] == "*" else data.keys() & parts[:1]
+    return data | {key: _respelt_at(data[key], parts[1:], names) for key in keys}
 
 
 def _as_scenario(data: dict[str, Any]) -> Scenario:

@@ -31,7 +31,7 @@ FAULTS = [
     ("air", "sides.east.call_for_fire_s", 30, "no guns to call on"),
     ("air", f"{WEST}.jammer.orders.0.pursue_within_m", 500, "unarmed"),
     ("sea", "tick_s", 5, "would slow the defence"),
-    ("land", "date", "20/9/1985", "year-month-day"),
+    ("land", "date", "8/9/1985", "9 August or 8 September"),
     ("land", "weather.sunset", "19:00", "follows from the date and place"),
     ("land", "weather.timetable.0.spell", "squal", "mean 'squall'"),
     ("land", "weather.spells.fog", {"visibility_m": 100}, "never comes"),

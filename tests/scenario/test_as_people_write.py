@@ -46,6 +46,11 @@ SAVED_AS = {
     "tabs": TABLE.replace(",", "\t"),
     "quoted": "\n".join(",".join(f'"{c}"' for c in line.split(",")) for line in TABLE.splitlines()),
     "titled, with gaps": "Order of battle,,,\n,,,\n" + TABLE.replace("\n", "\n\n,,,\n"),
+    "with a comma in its title": "U.S. forces, 73 Easting\n# by a model\n" + TABLE,
+    "with numbered rows": "".join(f"{n or '#'},{e}\n" for n, e in enumerate(TABLE.splitlines())),
+    "with a semicolon in a note": TABLE[:-1] + "first wave; see the map\n",
+    "with a note of two lines": SEMICOLONS[:-1] + '"first wave,\nsecond day"\n',
+    "with points in one cell": SEMICOLONS.replace("x_m;y_m", "at_m").replace("0;1500", "0,1500"),
     "in capitals": TABLE.replace("t55", "T55")
     .replace("hull_down", "Hull down")
     .replace("Армия", "АРМИЯ")
@@ -92,6 +97,15 @@ def test_its_cells_are_values_like_any_others(tmp_path):
             ("forces.csv:2: x_m", "thousands or decimals"),
         ),
         (TABLE.replace(",500,", ",1,200,"), ("forces.csv:2:", "without commas")),
+        (
+            SEMICOLONS.replace(";10;", ";1.000;").replace("62.5", "60").replace("0.25", ""),
+            ("forces.csv:2: count", "point in"),
+        ),
+        (
+            SEMICOLONS.replace(";500;", ";1,200;").replace("from the depot", "3,4"),
+            ("x_m", "comma in"),
+        ),
+        (TABLE.replace("from the", '"from the'), ("forces.csv:2:", "quotation mark")),
         (TABLE.replace(",500,", ",,"), ("forces.csv:2:", "both x_m and y_m")),
         (TABLE.replace("training", "trainig"), ("forces.csv", "mean 'training'")),
         (TABLE.replace("notes", "Count"), ("forces.csv", "count comes twice")),
@@ -124,12 +138,22 @@ def test_designs_and_observations_from_a_european_spreadsheet(skirmish, tmp_path
         b'\xef\xbb\xbfMy design\r\n\r\nweather.rain_mm_h;weather.icing\r\n2,5;"0,125"\r\n;\r\n'
     )
     assert read_design(path) == [{"weather.rain_mm_h": 2.5, "weather.icing": 0.125}]
+    path.write_text("weather.rain_mm_h;weather.icing\n1,125;0,25..0,5\n")
+    assert read_design(path) == [{"weather.rain_mm_h": 1.125, "weather.icing": "0.25..0.5"}]
+    path.write_text("weather.rain_mm_h\n1\n#N/A\n")
+    with pytest.raises(swjax.InputError, match=r"3: .* is not a value"):
+        read_design(path)
     path.write_text("Winner;Time_s;Strength_men.West;Duration_s\nWEST;;;90,5\n;30;9;\n")
     assert read_observations(path, source_of(skirmish)) == [
         Observation("wins.west", 1, 1),
         Observation("duration_s", 90.5, 90.5),
         Observation("strength_men.west", 9, 9, 0, 30, source_men(skirmish)),
     ]
+
+
+def test_units_and_sides_named_in_another_case(skirmish, edited):
+    path = edited(("unit: centurion", "unit: CENTURION"), ("held_by: east", "held_by: East"))
+    assert_same_battle(swjax.load(path), skirmish)
 
 
 def source_men(battle):
@@ -143,7 +167,8 @@ DATES = {
     ],
     "1944-06-06": ["6/6/1944"],
     "1991-02-01": ["1991/02/01"],
-    "-0215-08-02": ["2 August 216 BC", "August 2, 216 B.C.E.", "216BC-08-02", "2 Aug 216 bc"],
+    "-0215-08-02": ["2 August 216 BC", "August 2, 216 B.C.E.",
+                    "216BC-08-02", "216-08-02 BC", "2 Aug 216 bc"],
     "0009-09-10": ["10 September AD 9", "10 September 9 CE", "AD 9 September 10"],
     "0378-08-09": ["9 August 378", "378-08-09"],
     "1500-02-29": ["29 February 1500"],
@@ -164,6 +189,7 @@ def test_dates_written_in_other_ways(date):
         ("01/02/1991", "2 January or 1 February"),
         ("26/02/91", "year in full"),
         ("-216-08-02", "216 BC"),
+        ("2 August -216", "no sign"),
         ("February 1991", "write a date as"),
         ("1991", "write a date as"),
         ("1900-02-29", "no such day"),

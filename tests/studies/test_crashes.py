@@ -93,12 +93,12 @@ def test_a_killed_calibration(tmp_path, command):
     fit = (*fit, "--draws=256", "--json", "--out")
     folder, other = tmp_path / "fit", tmp_path / "undisturbed"
     with launch(*fit, folder) as process:
-        wait_for_more(process, folder, "_unfinished/*.npz", count=40)
+        wait_for_more(process, folder, "_swjax_unfinished/*.npz", count=40)
         process.kill()
     assert "swjax resume" in command(*fit, folder)[2]
     wanted = json.loads(command(*fit, other, "--chunk=16")[1])
     record.unlink()
-    next(folder.glob("_unfinished/*.npz")).write_bytes(b"")
+    next(folder.glob("_swjax_unfinished/*.npz")).write_bytes(b"")
     assert json.loads(command("resume", folder, "--chunk=16", "--json")[1]) == wanted
     assert (folder / "posterior.csv").read_text() == (other / "posterior.csv").read_text()
-    assert not (folder / "_unfinished").exists()
+    assert not (folder / "_swjax_unfinished").exists()

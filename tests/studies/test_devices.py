@@ -103,6 +103,23 @@ class TestCluster:
         assert killed
         assert_whole(tmp_path, swjax.run(skirmish, 512, **QUIET))
 
+    def test_losing_the_scheduler(self, client, command, tmp_path, small_parts):
+        """This is the last test of the cluster, which it ends."""
+
+        def close():
+            while not (list(tmp_path.glob("*.parquet")) or stop.wait(0.02)):
+                pass
+            client.shutdown()
+
+        stop, closer = threading.Event(), threading.Thread(target=close)
+        closer.start()
+        where = ("--scheduler", client.scheduler.address, "--out", tmp_path)
+        status, _, message = command("run", SKIRMISH, "--seeds=9999", "--chunk=16", *where)
+        stop.set()
+        closer.join()
+        assert status == 1
+        assert f"go on with: swjax resume {tmp_path}" in message
+
 
 @pytest.mark.skipif(jax.default_backend() == "gpu", reason="there is a GPU")
 def test_asking_for_a_gpu_that_is_not_there(command, skirmish):

@@ -101,12 +101,18 @@ def test_the_spread_of_a_study_is_split_on_its_first_seeds(skirmish, tmp_path, m
     )
 
 
+def test_a_scenario_that_outgrows_the_limit_of_a_file_can_be_resumed(skirmish, monkeypatch):
+    recipe = recipes.recipe_of(skirmish.source)
+    monkeypatch.setattr(recipes.limits, "VALUES", 10)
+    assert recipes.source_from(recipe).to_yaml() == recipe["scenario"]
+
+
 def test_the_commands(command, tmp_path, skirmish_runs):
     folder, common = tmp_path / "new" / "study", (SKIRMISH, "--chunk=16", "--json")
     assert command("run", *common, "--seeds=16", "--out", folder)[0] == 0
     resumed = json.loads(command("resume", folder, "--seeds=64", *common[1:])[1])
     plain = json.loads(command("run", *common, "--seeds=64")[1])
-    for key in plain.keys() - {"compile_s", "run_s", "tick_time_s"}:
+    for key in plain.keys() - {"compile_s", "run_s", "tick_time_s", "workload"}:
         assert resumed[key] == plain[key]
     assert resumed["fingerprints"] == skirmish_runs.fingerprint.values.tolist()
     assert "64 runs of 62 units" in command("resume", folder)[1]
@@ -119,7 +125,7 @@ def test_a_harmed_part_is_run_again(folder, skirmish_runs, harm):
     if harm == "deleted":
         part.unlink()
     elif harm == "doubled":
-        shutil.copy(part, part.with_name(part.name.replace("part-0", "part-9")))
+        shutil.copy(part, part.with_name(f"{part.stem} (1).parquet"))
     else:
         flipped = content[:200] + bytes([content[200] ^ 1]) + content[201:]
         part.write_bytes({"truncated": content[:-99], "emptied": b"", "flipped": flipped}[harm])
@@ -210,6 +216,11 @@ def test_a_users_files_are_left_alone(folder, command, tmp_path):
     assert_refused(command(*small, tmp_path), "holds other files")
     assert_refused(command("resume", tmp_path), "holds no study")
     assert {path.name for path in tmp_path.iterdir()} == {"study", "mine"}
+    (tmp_path / "_manifest.json").write_text("{}")
+    assert_refused(command(*small, tmp_path), "is not swjax's")
+    fit = ({"winner": "west"}, {"weather.icing": (0, 1)})
+    with pytest.raises(swjax.InputError, match="holds a study"):
+        swjax.calibrate(SKIRMISH, *fit, folder=folder, overwrite=True)
     assert command(*small, folder)[0] == 0
     assert swjax.open_runs(folder).seed.values.tolist() == list(range(70, 86))
     assert (folder / "notes.txt").read_text() == mine.read_text() == "mine"

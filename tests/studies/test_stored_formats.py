@@ -53,7 +53,12 @@ def test_stored_work_goes_on(tmp_path):
         return
     runs = swjax.resume(folder / "study").to_dataset()
     assert runs.fingerprint.values[1].tolist() == FACTS["fingerprints"]
+    (mine := folder / "unfinished_calibration" / "overrides.yaml").write_text("mine")
+    with pytest.raises(swjax.InputError, match="written after the calibration began"):
+        swjax.resume_calibration(mine.parent)
+    mine = mine.rename(mine.parent / "_swjax_unfinished" / "mine.txt")
     found = swjax.resume_calibration(folder / "unfinished_calibration")
+    assert mine.read_text() == "mine"
     assert found.overrides == pytest.approx(FACTS["overrides"], rel=1e-3)
     battle, state = swjax.open_checkpoint(folder / "checkpoint.npz")
     assert swjax.fingerprint(battle, swjax.advance(battle, state, 800)) == FACTS["fingerprints"][0]

@@ -1,8 +1,9 @@
 """`calibrate`, and what it finds."""
 
 import dataclasses
+import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from swjax.ensemble.placement import running_on
 from swjax.ensemble.progress import show_progress
 from swjax.ensemble.running import check_chunk
 from swjax.ensemble.storage import check_writable, replacing
+from swjax.ensemble.study.manifest import holds_a_study
 from swjax.scenario.errors import InputError
 from swjax.scenario.loading import File, as_battle
 from swjax.scenario.recipes import check_rules_version, recipe_of, source_from
@@ -82,6 +84,28 @@ class Calibration:
 
     def save(self, folder: File, *, overwrite: bool = False) -> None:
         """Write FILES. A battle that lacks some of the parameters gets the first two of its own."""
+        texts = self._texts()
+        check_folder(Path(folder), list(texts), overwrite=overwrite)
+        Path(folder).mkdir(exist_ok=True)
+        for name, text in texts.items():
+            with replacing(Path(folder, name)) as draft:
+                draft.write_bytes(text.encode())
+
+    def _save_over(self, folder: Path, may_replace: Mapping[str, str]) -> None:
+        """Replace only what was there at the start, by its hash, or what a cut-off save wrote."""
+        texts = self._texts()
+        for name, found in _hashes(folder, texts).items():
+            if (
+                found != may_replace.get(name)
+                and (folder / name).read_bytes() != texts[name].encode()
+            ):
+                raise InputError(
+                    f"{folder / name}: was written after the calibration began;"
+                    f" move it, and then: swjax resume {folder}"
+                )
+        self.save(folder, overwrite=True)
+
+    def _texts(self) -> dict[str, str]:
         overrides, sample, report = FILES
         texts = {report: json.dumps(self.report(), indent=2) + "\n"}
         partial = {
@@ -93,11 +117,12 @@ class Calibration:
             values = {path: self.overrides[path] for path in paths}
             texts[prefix + overrides] = yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
             texts[prefix + sample] = self.posterior[paths].to_csv(index=False, lineterminator="\n")
-        check_folder(Path(folder), list(texts), overwrite=overwrite)
-        Path(folder).mkdir(exist_ok=True)
-        for name, text in texts.items():
-            with replacing(Path(folder, name)) as draft:
-                draft.write_text(text, encoding="utf-8")
+        return texts
+
+
+def _hashes(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    there = (name for name in names if (folder / name).is_file())
+    return {name: hashlib.sha256((folder / name).read_bytes()).hexdigest() for name in there}
 
 
 def open_calibration(folder: File) -> Calibration:
@@ -121,6 +146,8 @@ def open_calibration(folder: File) -> Calibration:
 
 def check_folder(folder: Path, names: Sequence[str] = FILES, *, overwrite: bool) -> None:
     """Refuse a folder that a calibration cannot be saved in."""
+    if holds_a_study(folder):
+        raise InputError(f"{folder}: holds a study; give the calibration a folder of its own")
     earlier = [path for name in FILES for path in folder.glob(f"*.{name}")]
     for path in [*(folder / name for name in names), *earlier] if folder.exists() else [folder]:
         check_writable(path, overwrite=overwrite)
@@ -178,10 +205,11 @@ def calibrate(
             "fit": {path: prior.as_data() for path, prior in problem.priors.items()},
             "model_error": model_error,
             "settings": settings,
+            "may_replace": (may_replace := _hashes(Path(folder), _file_names(problem))),
         }
         with journal.begun(Path(folder), plan, overwrite=overwrite) as problem.journal:
             found = _solve(problem, **settings)
-            found.save(folder, overwrite=True)
+            found._save_over(Path(folder), may_replace)
             return found
 
 
@@ -211,7 +239,7 @@ def resume_calibration(
         problem = Problem(*given, meter, chunk, settings["first_seed"], settings["draws"])
         problem.journal = kept
         found = _solve(problem, **settings)
-        found.save(folder, overwrite=True)  # which was settled when it began
+        found._save_over(Path(folder), plan["may_replace"])
         return found
 
 

@@ -8,7 +8,6 @@ import contextlib
 import hashlib
 import io
 import json
-import shutil
 import uuid
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -26,7 +25,7 @@ from swjax.ensemble.study.spool import spooled
 from swjax.scenario.errors import InputError
 
 FORMAT_VERSION = 1
-_UNFINISHED, _PLAN = "_unfinished", "plan.json"
+_UNFINISHED, _PLAN = "_swjax_unfinished", "plan.json"
 
 
 class Journal:
@@ -82,7 +81,7 @@ def begun(folder: Path, plan: dict[str, Any], *, overwrite: bool) -> Iterator[Jo
                 " choose another folder, or ask to overwrite it"
             )
         _remove(folder)
-        (folder / _UNFINISHED).mkdir()
+        (folder / _UNFINISHED).mkdir(exist_ok=True)
         text = json.dumps({"format_version": FORMAT_VERSION} | plan, indent=1)
         write_whole(folder / _UNFINISHED / _PLAN, text.encode())
         yield Journal(folder / _UNFINISHED)
@@ -106,6 +105,9 @@ def reopened(folder: Path) -> Iterator[tuple[dict[str, Any], Journal]]:
 
 
 def _remove(folder: Path) -> None:
-    if (folder / _UNFINISHED).exists():
-        (folder / _UNFINISHED / _PLAN).unlink(missing_ok=True)
-        shutil.rmtree(folder / _UNFINISHED)
+    """Its own files alone."""
+    own = folder / _UNFINISHED
+    for path in [own / _PLAN, *own.glob("?????-*-*.npz"), *own.glob(".*.swjax-draft")]:
+        path.unlink(missing_ok=True)
+    with contextlib.suppress(OSError):
+        own.rmdir()

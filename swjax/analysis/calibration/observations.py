@@ -152,7 +152,8 @@ def _time_s(written: Any) -> float:
         return _number(written)
     except ValueError:
         raise ValueError(
-            f"time_s should be seconds from the start, not {quoted(written)}"
+            comma_problem(written)
+            or f"time_s should be seconds from the start, not {quoted(written)}"
         ) from None
 
 

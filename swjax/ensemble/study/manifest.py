@@ -82,5 +82,7 @@ def read_manifest(folder: Path) -> Manifest:
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError, OverflowError) as error:
-        raise InputError(f"{folder / MANIFEST}: is damaged ({error!r}); restore it") from None
+        raise InputError(
+            f"{folder / MANIFEST}: is damaged, or is not swjax's ({error!r})"
+        ) from None
     return Manifest(found, design, seeds, layout)

@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from swjax.ensemble.study.folder import write_whole
 from swjax.ensemble.study.manifest import MANIFEST, Manifest
 from swjax.scenario.errors import InputError
 
-_NAME = re.compile(r"part-(\d{6,})-([0-9a-f]{8})\.parquet")
+_NAME = re.compile(r"(?![._]).*part-(\d{6,})-([0-9a-f]{8}).*\.parquet")  # also of a copy
 _NOTE_KEY = b"swjax_part"
 
 
@@ -32,10 +32,11 @@ class Survey(NamedTuple):
     finished: NDArray[np.bool_]  # by position
 
 
-def part_files(folder: Path) -> Iterator[tuple[int, int, Path]]:
+def part_files(folder: Path) -> list[tuple[int, int, Path]]:
     """Each one's number, checksum and path. Any other file is the user's."""
     matches = ((_NAME.fullmatch(path.name), path) for path in folder.iterdir())
-    return iter(sorted((int(m[1]), int(m[2], 16), path) for m, path in matches if m))
+    found = [(int(m[1]), int(m[2], 16), path) for m, path in matches if m]
+    return sorted(found, key=lambda each: (each[0], len(each[2].name), each[2]))
 
 
 def write_part(folder: Path, number: int, columns: Mapping[str, Any], note: dict[str, Any]) -> None:

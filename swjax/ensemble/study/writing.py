@@ -73,9 +73,10 @@ def begin_study(
 
 def _check_vacant(folder: Path, recipe: Recipe, overwrite: bool) -> None:
     if holds_a_study(folder):
+        held = read_manifest(folder)  # which refuses another program's
         if overwrite:
             return
-        if differing := difference(read_manifest(folder).recipe, recipe):
+        if differing := difference(held.recipe, recipe):
             raise InputError(
                 f"{folder}: holds a study of another battle, which differs in {differing};"
                 " choose another folder, or ask to overwrite it"
@@ -127,9 +128,10 @@ def resume(
         lacking = np.ones((len(manifest.design or [{}]), len(manifest.seeds)), bool)
         done = study.survey.finished.reshape(len(lacking), -1)
         lacking[:, np.searchsorted(manifest.seeds, before.seeds)] = ~done
-        if manifest.runs > before.runs:
-            manifest.write(folder)
         labeller = Labeller(source, batch)
+        if manifest.runs > before.runs:
+            manifest.layout["shared"]["attrs"]["units"] = labeller.most_units  # if counts are drawn
+            manifest.write(folder)
         _fill(folder, manifest, batch, labeller, np.flatnonzero(lacking), chunk, meter)
         return Study(folder)
 

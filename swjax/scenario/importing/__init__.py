@@ -1,0 +1,1 @@
+"""Converting the scenarios of Stochastic Warfare."""
