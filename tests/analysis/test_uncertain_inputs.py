@@ -92,7 +92,7 @@ def test_a_posterior_is_drawn_row_by_row_and_yields_to_a_setting(tmp_path):
     battle = swjax.load("duel", posterior=path)
     assert set(map(tuple, fight(battle).inputs.values)) == {(0.2, 0.3), (0.8, 0.9)}
     assert swjax.drawn(battle.set({KILL_A: 0.5}), 3).get(KILL_A) == 0.5
-    path.write_text(f"{KILL_A};{KILL_B}\n0,2;0,3\n")
+    path.write_text(f"{KILL_A};{KILL_B}\n0,2;high\n")
     with pytest.raises(swjax.InputError, match=r"posterior.csv:2.*plain number"):
         swjax.load("duel", posterior=path)
     path.write_text(f"{KILL_A}\n0.2\n0.3\n1.5\n")

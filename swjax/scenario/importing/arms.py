@@ -104,7 +104,8 @@ def mount_for(
     }
     barrels = _times_named(name) * (men if (used_as, carrier) == ("small_arm", "infantry") else 1)
     is_counted = kind in _COUNTED or kind == "other_missile"
-    magazine = min(round(weapon.magazine_capacity), 10_000)
+    shells_a_round = 200 if kind == "ciws" else 1  # the bundled round is a whole burst
+    magazine = min(round(weapon.magazine_capacity / shells_a_round), 10_000)
     each = (magazine or pattern.usual_stock) if is_counted else max(magazine, pattern.usual_stock)
     stock = max(each, barrels) if is_counted else each * barrels
 
