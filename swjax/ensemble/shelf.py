@@ -73,9 +73,12 @@ def shelved(
     name = hashlib.sha256(repr((setting, hardware, key)).encode()).hexdigest()
     path = Path(cache, "swjax-programs", name)
     with contextlib.suppress(OSError, pickle.UnpicklingError, EOFError):
-        stored = pickle.loads(path.read_bytes())
+        program, inputs, outputs = pickle.loads(path.read_bytes())
         path.touch()
-        return serialize_executable.deserialize_and_load(*stored, client, devices)
+        kept: jax.stages.Compiled = serialize_executable.deserialize_and_load(
+            program, inputs, outputs, client, devices
+        )
+        return kept
     with _events() as events:
         compiled = compile_afresh()
     if _NEWLY_COMPILED not in events:

@@ -101,9 +101,11 @@ def round_number(most: float) -> float:
 def _relief(heights_m: Floats, cell_m: float) -> NDArray[np.uint8]:
     """Lit from the north-west. Gentle slopes are exaggerated, since they too hide a tank."""
     northward, eastward = np.gradient(heights_m, cell_m)
-    facing_light = (eastward - northward) / np.sqrt(2)
-    light = 0.93 + 0.16 * np.tanh(facing_light / max(float(np.abs(facing_light).max()) / 2, 0.015))
-    height: Floats = (heights_m - heights_m.min()) / max(float(np.ptp(heights_m)), 1)
+    facing_light = np.asarray(eastward - northward) / np.sqrt(2)
+    light: Floats = 0.93 + 0.16 * np.tanh(
+        facing_light / max(float(np.abs(facing_light).max()) / 2, 0.015)
+    )
+    height = (heights_m - heights_m.min()) / max(float(np.ptp(heights_m)), 1)
     colour = _LOW + (_HIGH - _LOW) * (0.3 + 0.7 * height[..., None])
     return np.asarray((colour * light[..., None] + 12).clip(0, 255), np.uint8)
 

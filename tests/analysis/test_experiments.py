@@ -143,6 +143,7 @@ def test_two_equal_battles_differ_by_nothing_but_claim_no_certainty():
     assert low < value == 0 < high
 
 
+@pytest.mark.full
 def test_running_until_an_interval_is_narrow(command):
     report = json.loads(
         command("run", "duel", "--until", "wins.a=0.01", "--chunk", 256, "--json")[1]

@@ -8,6 +8,8 @@ import swjax
 from tests.battles import fingerprints
 from tests.keys import PLACES
 
+pytestmark = pytest.mark.full
+
 # Keys that matter only in other circumstances than the skirmish's.
 CIRCUMSTANCES = {
     "weather.sunrise": {"start_time": "05:40"},

@@ -22,7 +22,7 @@ class Contingent(NamedTuple):
     """Like units that start together."""
 
     unit: foreign.Unit
-    count: int
+    number: int
     training: float
     wave: foreign.Reinforcement | None
 
@@ -53,17 +53,17 @@ def groups_of_units(
     groups: dict[str, Any] = {}
     for (_, is_apart), line in lines.items():
         zone, wave = ground.sea if is_apart else ground.land, line[0].wave
-        total, front = sum(each.count for each in line), plan.front
+        total, front = sum(each.number for each in line), plan.front
         if wave:
             front = Front(np.add(wave.position[:2], [0, 25 * total]), front.enemy_m, 50)
         front = front._replace(centre_m=zone.nearest(front.centre_m))
         places_m, ranks = line_up(front, total, zone)
         if ranks > 1:
             report.change(f"A line of {total:,} of {plan.name} is folded into {ranks} ranks.")
-        ends = np.cumsum([each.count for each in line])[:-1]
+        ends = np.cumsum([each.number for each in line])[:-1]
         for each, own_m in zip(line, np.split(places_m, ends), strict=True):
             name = outfitter.unit(each.unit)
-            group = _heading(name, each.count, each) | _deployment(own_m)
+            group = _heading(name, each.number, each) | _deployment(own_m)
             march_m = zone.nearest(front.enemy_m) - front.centre_m
             entry = outfitter.entries.by_kind["units"][name]
             group |= _conduct(entry, plan, own_m.mean(0), march_m, zone)
@@ -133,7 +133,7 @@ def groups_of_soldiers(
         name, each_is = outfitter.soldier(each.unit)
         like = outfitter.entries.by_kind["units"][name]["like"]
         usual = complete_catalogue({})["units"][like]["soldier"]
-        spacing_m, count = float(usual.get("spacing_m", 0.9)), each.count * each_is
+        spacing_m, count = float(usual.get("spacing_m", 0.9)), each.number * each_is
         margin_m = 10 + 3 * spacing_m * math.sqrt(men_per_body)  # a large body overhangs its men
         most_files = max(int((0.9 * zone.high_m[1] - margin_m) / spacing_m), 1)
         ranks = max(int(usual.get("ranks", 4)), math.ceil(count / most_files))

@@ -166,7 +166,7 @@ def _plans(
 
 def _men_per_body(forces: list[list[armies.Contingent]], terrain: foreign.Terrain) -> int:
     """Few enough bodies to run quickly, each large enough for the map's steps."""
-    men = sum(each.count * each.unit.heads for force in forces for each in force)
+    men = sum(each.number * each.unit.heads for force in forces for each in force)
     width = 2 ** math.ceil(math.log2(max(terrain.width_m, terrain.height_m, 8000) / 8000))
     return min(max(math.ceil(men / _MOST_BODIES), width**2), 1000)
 

@@ -249,7 +249,7 @@ def read_catalogue(data: Path, era: str, report: ImportReport) -> Catalogue:
     if not any((root / "units").is_dir() for root in roots):
         raise InputError(f"{data}: has no units folder; name the folder that holds it")
     found: list[dict[str, Any]] = []
-    models = (Unit, Weapon, Ammunition, Sensor, Signature)
+    models: tuple[type[Foreign], ...] = (Unit, Weapon, Ammunition, Sensor, Signature)
     for folder, model in zip(Catalogue._fields, models, strict=True):
         found.append({})
         for path in (path for root in roots for path in sorted((root / folder).rglob("*.yaml"))):

@@ -157,7 +157,8 @@ def objectives_of(scenario: foreign.Scenario, zone: Zone, report: ImportReport) 
 
 def end_of(scenario: foreign.Scenario, tick_s: float, report: ImportReport) -> dict[str, Any]:
     """The same terms for both sides. No condition names its winner."""
-    limit_s, shares = 3600 * scenario.duration_hours, {}
+    limit_s = 3600 * scenario.duration_hours
+    shares: dict[str, float] = {}
     keys = {
         "force_destroyed": ("destroyed_share", 0.7),
         "morale_collapsed": ("collapse_share", 0.6),

@@ -168,7 +168,10 @@ class Outfitter:
             if sensor and (like := likes.get(sensor.sensor_type.upper())):
                 if carrier == "submarine" and "SONAR" not in sensor.sensor_type.upper():
                     continue  # it stays submerged
-                entry = {"like": like, "max_range_m": if_given(sensor.max_range_m, 10, 1e6)}
+                entry: dict[str, Any] = {
+                    "like": like,
+                    "max_range_m": if_given(sensor.max_range_m, 10, 1e6),
+                }
                 if like == "fighter_radar":
                     entry["finds"] = [*AIRCRAFT, "ship"]
                 names.append(self.entries.add("sensors", sensor.sensor_id, entry))
