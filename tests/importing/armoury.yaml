@@ -7,6 +7,7 @@ modern:
     m1a1: [ground, 18, 4, [M256 120mm Smoothbore, M240 7.62mm Coaxial, M2HB .50 Cal],
            [Gunner Thermal Viewer], {armor_front: 600, ground_type: ARMOR, training_level: 0.9}]
     t62: [ground, 14, 4, [U-5TS 115mm Gun, PKT 7.62mm MG], [TSh Gunner Sight], {armor_front: 200}]
+    t72: [ground, 16, 3, [2A46 125mm Smoothbore, Hotchkiss 8mm MG], [], {armor_front: 400}]
     ifv: [ground, 17, 9, [25mm Chain Gun, TOW Launcher (x2)], [], {armor_front: 30}]
     squad: [ground, 1.3, 9, [AK-47, RPG-7, Frag Grenade, Bayonet], [Naked Eye], {}]
     guns: [ground, 0, 8, [M198 155mm Howitzer], [], {ground_type: ARTILLERY_TOWED}]

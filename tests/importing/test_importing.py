@@ -119,6 +119,7 @@ def test_bonuses_and_preset_winners_are_reported_and_change_nothing(imported):
 
 def test_equipment_is_matched_within_its_kind(imported):
     reports = [imported(BATTLES[name])[1] for name in ("tanks", "joint", "legions")]
+    reports.insert(1, imported(scenario(side("a", t72=1), side("b", m1a1=1)))[1])
     found = {each.name: each[1:3] for report in reports for each in report.matched}
     wanted = {
         "M256 120mm Smoothbore": ("m256", "name"),
@@ -126,6 +127,8 @@ def test_equipment_is_matched_within_its_kind(imported):
         "PKT 7.62mm MG": ("m240", "assignment"),
         "RPG-7": ("rpg7", "name"),  # in spite of its assignment to a tank's gun
         "AK-47": ("m4", "weak"),
+        "2A46 125mm Smoothbore": ("m256", "weak"),  # though a ship's gun is nearer in calibre
+        "Hotchkiss 8mm MG": ("m240", "weak"),
         "25mm Chain Gun": ("m242", "weak"),
         "Patriot Launcher": ("sea_dart", "weak"),
         "ALQ Jamming Pod": (None, "nothing"),
@@ -139,7 +142,7 @@ def test_equipment_is_matched_within_its_kind(imported):
     notes = {each.name: each.note for each in reports[0].matched}
     assert "another kind" in notes["RPG-7"]
     assert "does not exist" in notes["AK-47"]
-    assert any("laser_truck, which is unarmed" in each for each in reports[1].left_out)
+    assert any("laser_truck, which is unarmed" in each for each in reports[2].left_out)
 
 
 def test_the_users_matches_come_first(imported, tmp_path):

@@ -6,7 +6,14 @@ from swjax.scenario.importing import foreign
 
 MISSILES = ("anti_tank_missile", "sam", "air_to_air", "anti_ship", "anti_radiation", "land_attack")
 GUNS = ("cannon", "autocannon", "howitzer", "naval_gun", "anti_aircraft_gun", "aircraft_gun")
-_AUTOMATIC = ("machine_gun", "autocannon", "anti_aircraft_gun", "aircraft_gun")
+_AUTOMATIC = ("autocannon", "anti_aircraft_gun", "aircraft_gun")
+# What a gun is not taken to be on a poor likeness, by what carries it.
+UNLIKELY_ON = {
+    "vessel": ("howitzer", "aircraft_gun"),
+    "aircraft": ("howitzer", "naval_gun", "cannon"),
+    "artillery": ("naval_gun", "aircraft_gun", "cannon"),
+    "land": ("naval_gun", "aircraft_gun", "howitzer"),
+}
 
 # The kinds that a name may mean. The first line with a whole word of the name in it holds.
 _WORDS: list[tuple[str, tuple[str, ...]]] = [
@@ -48,9 +55,9 @@ _WORDS: list[tuple[str, tuple[str, ...]]] = [
         "|bayonet|halberd|poleaxe|ram|club|knife",
         ("melee",),
     ),
-    ("machine gun|mg|hmg|lmg|gpmg|coax(ial)?|maxim|lewis|pkt|pkm|dshk|kpvt", _AUTOMATIC),
-    ("howitzer", ("howitzer", "cannon")),
-    ("autocannon|chain gun|gatling|vulcan|aaa|bofors|oerlikon", _AUTOMATIC[1:]),
+    ("machine gun|mg|hmg|lmg|gpmg|coax(ial)?|maxim|lewis|pkt|pkm|dshk|kpvt", ("machine_gun",)),
+    ("howitzer", ("howitzer",)),
+    ("autocannon|chain gun|gatling|vulcan|aaa|bofors|oerlikon", _AUTOMATIC),
     ("gun|cannon|pounder|pdr|carronade|smoothbore|kwk|pak|flak|battery", (*GUNS, "machine_gun")),
 ]
 _BY_CATEGORY = {
@@ -114,6 +121,10 @@ def kind_of(weapon: foreign.Weapon, rounds: list[foreign.Ammunition]) -> str:
         return "anti_tank_missile" if pierces and weapon.max_range_m < 12_000 else "other_missile"
     if possible[:1] == ("rocket",) and pierces and weapon.max_range_m < 2000:
         return "anti_tank_rocket"
+    if possible == ("cannon",) and has_word(weapon.display_name, "howitzer"):
+        return "howitzer"
+    if possible and possible[0] in _AUTOMATIC and 0 < weapon.caliber_mm < 15:
+        return "machine_gun"
     if possible == ("cannon",) and 0 < weapon.caliber_mm < 37:
         return "autocannon"
     return possible[0] if possible else "other"

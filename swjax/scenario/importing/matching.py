@@ -53,9 +53,9 @@ class Matcher:
         stocked = self._catalogue.ammunition
         return [stocked[each] for each in weapon.compatible_ammo if each in stocked]
 
-    def weapon(self, name: str) -> tuple[foreign.Weapon, str] | None:
-        """With its kind."""
-        weapons, found = self._catalogue.weapons, self._weapon_for(name)
+    def weapon(self, name: str, carrier: str) -> tuple[foreign.Weapon, str] | None:
+        """With its kind. The carrier is one of `kinds.UNLIKELY_ON`."""
+        weapons, found = self._catalogue.weapons, self._weapon_for(name, carrier)
         self._report.match(found)
         if found.entry is None:
             return None
@@ -64,7 +64,7 @@ class Matcher:
             named
         ) == 1 else kind
 
-    def _weapon_for(self, name: str) -> Match:
+    def _weapon_for(self, name: str, carrier: str) -> Match:
         weapons = self._catalogue.weapons
         if name in self._chosen:
             return self._chosen_for(name, weapons, "weapon")
@@ -90,6 +90,10 @@ class Matcher:
         }
         named = kinds.kinds_named(name)
         is_kind_clear = named is not None and named != kinds.MISSILES
+        if named and len(named) > 1:
+            vague |= {key for key in fitting if self.kinds[key] in kinds.UNLIKELY_ON[carrier]}
+        if named and "cannon" in named and not calibre_mm:
+            vague |= {key for key in fitting if self.kinds[key] == "machine_gun"}
         scores = {key: s for key, s in scores.items() if s >= _SURE_SCORE or key not in vague}
         return _best(name, scores, is_kind_clear, note)
 

@@ -49,6 +49,12 @@ def class_of(unit: foreign.Unit) -> str:
     return "light_armour" if unit.armor_front >= 5 else "soft_vehicle"
 
 
+def _service_of(unit: foreign.Unit) -> str:
+    if class_of(unit) in (*VESSELS, *AIRCRAFT):
+        return "vessel" if class_of(unit) in VESSELS else "aircraft"
+    return "artillery" if has_word(unit.ground_type, "artillery") else "land"
+
+
 def _rides(unit: foreign.Unit) -> bool:
     return has_word(f"{unit.ground_type} {unit.display_name}", "cavalry|horse|mounted|knight")
 
@@ -137,7 +143,7 @@ class Outfitter:
         mounts: dict[str, Any] = {}
         hand_weapons = []
         for name in unit.carried("WEAPON"):
-            if not (matched := self._matcher.weapon(name)):
+            if not (matched := self._matcher.weapon(name, _service_of(unit))):
                 continue
             if (matched[1], carrier) == ("melee", "soldier"):
                 is_telling = has_word(name, "|".join(list(_HAND_WEAPONS)[:-1]) + "|sword|dagger")
